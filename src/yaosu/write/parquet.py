@@ -1,0 +1,48 @@
+"""One Parquet table of every type, each column of one type."""
+
+from collections.abc import Iterable
+from itertools import islice
+from typing import Any, BinaryIO
+
+from yaosu.document import Failure
+from yaosu.errors import UsageError
+from yaosu.events import Result
+from yaosu.schema import Schema
+from yaosu.write.columns import Layout, Sort, cells, passed_columns
+from yaosu.write.flat import event_rows
+
+_GROUP_ROWS = 10_000
+_TYPES: dict[Sort, str] = {
+    "text": "string",
+    "number": "float64",
+    "integer": "int64",
+    "date": "date32",
+    "flag": "bool",
+}
+
+
+def write(results: Iterable[Result | Failure], schema: Schema, out: BinaryIO) -> None:
+    try:
+        import pyarrow
+        import pyarrow.parquet
+    except ImportError as error:
+        raise UsageError(
+            'Parquet output needs pyarrow. In a clone of yaosu, run: pip install ".[parquet]"'
+        ) from error
+    layout = Layout(schema)
+    passed, results = passed_columns(results)
+    columns = layout.one_table(passed)
+    fields = pyarrow.schema([(name, _TYPES[sort]) for name, sort in columns.items()])
+    rows = (cells(row, columns) for r in results for row in event_rows(r, layout, mixed=False))
+    with pyarrow.parquet.ParquetWriter(out, fields, compression="zstd") as writer:
+        while group := list(islice(rows, _GROUP_ROWS)):
+            arrays = map(_column, zip(*group, strict=True), columns.values())
+            writer.write_table(pyarrow.table(list(arrays), schema=fields))
+
+
+def _column(values: Iterable[Any], sort: Sort) -> list[Any]:
+    """A user's own column may hold anything, and Arrow refuses a large int for a float."""
+    if sort not in ("text", "number"):
+        return list(values)
+    convert = str if sort == "text" else float
+    return [None if value is None else convert(value) for value in values]
