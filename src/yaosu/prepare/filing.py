@@ -26,7 +26,7 @@ _OWN_LINE_LABELS = ("公告编号", "股份代号", "证券代码", "股票代�
 _HONG_KONG = re.compile(r"对本\w{2,4}内容概不负责|成立[之的]\w{0,4}公司\)\(股[份票]代[号码]")
 _ASSURANCE = re.compile(r"全体(?:成员|董事|监事|人员)保证")
 
-_KIND = r"(?:公告(?!编[号码])书?|(?:独立|法律|核查|认可|的)意见书?|报告书|(?:的|情况|专项)说明)"
+_KIND = r"(?:公告(?!编[号码])书?|(?:独立|法律|核查|认可|董事|专项|的)意见书?|报告书|的\w{0,2}函|(?:的|情况|专项)说明)"
 _TITLE = re.compile(rf"(?:[^。;:|¶,]|,(?=\d{{3}})){{2,120}}?{_KIND}(?![》暨及的])")
 _TITLE_LINE = re.compile(
     r"[^。;:|¶,]{2,120}(?:公告|公布|通[告知]|报告|意见|说明|摘要|决议|回复|函|书)(?:\([^()]{1,12}\))?"
@@ -79,7 +79,7 @@ def _opens_as_filing(copy: Copy, dated: bool) -> bool:
         or any(f[0] in _OWN_LINE_LABELS and line_up_to(copy, f.start()) in "(" for f in labels)
         or _HONG_KONG.search(head)
         or (about and not _REPORTED.search(head, 0, about.start()))
-        or (_ASSURANCE.search(head) and (dated or len(head) == HEAD))
+        or (_ASSURANCE.search(head) and (dated or len(head) == HEAD) and not _NEWS.search(head[:60]))
     )
 
 

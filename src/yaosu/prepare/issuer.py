@@ -15,7 +15,7 @@ _SUFFIX = re.compile(
 )
 _LETTERS = re.compile(r"(?:[^\W\d_]|[()·-])*$")
 _LEAD = re.compile(
-    r".*(?:公告|特此|关于|董事会|报告书?|意见书|受理|裁定|宣告|逝世|辞世|limited|ltd|承担\w{0,12}责任)|[-)号]+"
+    r".*(?:公告|特此|关于|董事会|报告书?|意见书|受理|接受|[增减]持|裁定|宣告|逝世|辞世|limited|ltd|承担\w{0,12}责任)|[-()号]+"
 )
 _EXCHANGE = ("交易及结算所有限公司", "联合交易所有限公司")
 _ADVISER = re.compile(r"证券|事务所|保荐|顾问|评估|金融股份")
@@ -54,7 +54,8 @@ def find_issuer(copy: Copy, name: Span | None, short_name: str) -> Span | None:
         return name
     others = [span for span in _names(copy, 0, HEAD) if text[slice(*span)] != written]
     defined = [span for span in others if _DEFINED.match(text, span[1])]
-    clients = [span for span in others if name and "关于" in text[max(0, span[0] - 6) : span[0]]]
+    clients = [span for span in others if "证券关于" in text[:HEAD] or name]
+    clients = [span for span in clients if "关于" in text[max(0, span[0] - 6) : span[0]]]
     return next(iter(defined + clients), None if "事务所" in written else name)
 
 
