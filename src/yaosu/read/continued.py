@@ -1,5 +1,6 @@
 """Tables that go on over a page break."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
@@ -9,6 +10,8 @@ from yaosu.read.wording import is_value, joint
 
 _SAME_EDGE = 4.0
 _HEADER_ROWS = 4
+_TOTAL = re.compile(r"[合小总總共][计計]")
+_COMPANY_END = re.compile(r"(?:股?份|有?限|责?任|公?司|[分支]?行){1,5}")
 
 
 class OpenTable:
@@ -23,8 +26,8 @@ class OpenTable:
     def close(self) -> Grid:
         return Grid(tuple(self.boxes))
 
-    def extend(self, grid: Grid) -> bool:
-        """Add `grid`, if it is the rest of this table."""
+    def extend(self, grid: Grid, nearby: str = "") -> bool:
+        """Add `grid`, if it is the rest of this table. `nearby` text shows how names are spelt."""
         boxes = self._in_own_columns(grid)
         if boxes is None:
             return False
@@ -40,11 +43,16 @@ class OpenTable:
             return False
 
         top, absorbed = self.height - split, set()
+        blanks = sum(bool(above) and not below for above, below in texts)
+        is_total = any(_TOTAL.search(box.text) for box in first[:2])
         for index, box in facing:
             old = self.boxes[index]
-            # A merged cell shows its text on one of the two pages and is blank on the other.
-            merged = (old.rows > 1 or box.rows > 1) and not (old.text and box.text)
-            if split or merged:
+            # A cell merged over several rows has its text on one of the pages, or cut in two.
+            tall = old.rows > 1 or box.rows > 1
+            blank = not (old.text and box.text) and (
+                tall or (blanks > 1 and not is_value(old.text))
+            )
+            if split or (not is_total and (blank or _is_cut(old.text, box.text, nearby))):
                 self.boxes[index] = replace(
                     old,
                     text=old.text + joint(old.text, box.text) + box.text,
@@ -62,8 +70,10 @@ class OpenTable:
         return [i for i in indices if self.boxes[i].row + self.boxes[i].rows == self.height]
 
     def _in_own_columns(self, grid: Grid) -> list[Box] | None:
-        if not self.edges or not grid.edges:
-            return list(grid.boxes) if grid.width == self.width else None
+        if grid.width == self.width and (not self.edges or _may_follow(self.header, grid)):
+            return list(grid.boxes)
+        if not self.edges:
+            return None
         # Facing pages have different margins, so edges are measured from the table's left side.
         shift = self.edges[0] - grid.edges[0]
         places = []
@@ -82,6 +92,23 @@ class OpenTable:
         ]
 
 
+def _may_follow(header: list[list[str]], grid: Grid) -> bool:
+    """Columns may be sized anew on each page, but then no other header may stand over them."""
+    return _first_rows(grid.boxes)[:1] in ([], header[:1])
+
+
+def _is_cut(above: str, below: str, nearby: str) -> bool:
+    if not above or not below or above == below:
+        return False
+    if is_value(above + below):
+        return not (is_value(above) and is_value(below))
+    if is_value(above) or is_value(below):
+        return False
+    return (len(above + below) > 3 and above + below in nearby) or (
+        bool(_COMPANY_END.fullmatch(below)) and not above.endswith(("司", "行"))
+    )
+
+
 def _first_rows(boxes: Sequence[Box]) -> list[list[str]]:
     """The rows that could be a header: those before the first number or date."""
     rows = [[b.text for b in boxes if b.row == row and b.text] for row in range(_HEADER_ROWS)]
@@ -91,6 +118,8 @@ def _first_rows(boxes: Sequence[Box]) -> list[list[str]]:
 def _is_split_row(texts: list[tuple[str, str]], in_header: bool) -> bool:
     """Whether the cells above and below the break, given in pairs, are halves of one row."""
     both = [(above, below) for above, below in texts if above and below]
+    if any(is_value(a) and is_value(b) and not is_value(a + b) for a, b in both):
+        return False
     if any(is_value(a + b) and not (is_value(a) and is_value(b)) for a, b in both):
         return True
     if any(is_value(below) or is_value(above) for above, below in both):

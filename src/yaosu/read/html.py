@@ -1,7 +1,7 @@
 """Web pages, and filings that a converter has turned from PDF into HTML."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -17,6 +17,8 @@ from yaosu.read.wording import (
     PAGE_NUMBER,
     SENTENCE_END,
     close_up,
+    is_open_title,
+    is_title_end,
     joint,
     tidy,
     unwrap,
@@ -28,7 +30,11 @@ _BREAKS = re.compile(
     "|section|article|header|footer|nav|aside|main|figure|figcaption|form"
 )
 _SOURCE_BREAK = re.compile(r"[\r\n]+")
-_FULL_LINE = 28
+_FULL_LINE = 25
+_IN_SENTENCE = re.compile(r"，|[、。（“《].*[^）》”]$|[为约的和及]$")
+_SIGN_OFF = re.compile(
+    r"(?=特此公告)|(?<=特此公告。)|(?<=董事会|限公司) ?(?=[\w○]{4}年\w{1,2}月\w{1,3}日$)"
+)
 
 
 def read_html(markup: str) -> Document:
@@ -36,7 +42,9 @@ def read_html(markup: str) -> Document:
     blocks = list(_blocks(tree.root)) if tree.root else []
     if converted := tree.css_first("div[type=pdf]"):
         title = tidy(converted.attributes.get("title") or "")
-        return replace(compose(_mended(blocks)), meta={"title": title} if title else {})
+        return replace(
+            compose(_mended(_signed_off(blocks))), meta={"title": title} if title else {}
+        )
     return compose(blocks)
 
 
@@ -119,7 +127,7 @@ def _span(cell: LexborNode, name: str) -> int:
     return int(given[:7]) if given.isdecimal() else 1
 
 
-def _mended(blocks: list[Block]) -> Iterator[Block]:
+def _mended(blocks: Iterable[Block]) -> Iterator[Block]:
     """A converted PDF still has its page numbers, and its paragraphs and tables are cut there."""
     runs: list[Run] = []
     table: OpenTable | None = None
@@ -141,5 +149,24 @@ def _mended(blocks: list[Block]) -> Iterator[Block]:
 
 
 def _is_cut(before: str, after: str) -> bool:
-    in_sentence = len(before) >= _FULL_LINE and "，" in before and not SENTENCE_END.search(before)
-    return in_sentence and not any(start.match(after) for start in (ITEM, LABEL, HEADER))
+    if any(start.match(after) for start in (ITEM, LABEL, HEADER)) or SENTENCE_END.search(before):
+        return False
+    if HEADER.search(before) and "，" not in before:
+        return False
+    if is_open_title(before):
+        return is_title_end(after)
+    return (
+        len(before) >= _FULL_LINE
+        and not is_title_end(before)
+        and bool(_IN_SENTENCE.search(before[-100:]))
+    )
+
+
+def _signed_off(blocks: list[Block]) -> Iterator[Block]:
+    """The converter runs the closing words, the signature and the date together."""
+    for block in blocks:
+        if isinstance(block, Paragraph):
+            lines = (line.strip() for line in _SIGN_OFF.split(block.runs[0].text))
+            yield from map(Paragraph.of, filter(None, lines))
+        else:
+            yield block

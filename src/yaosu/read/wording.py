@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
+from itertools import chain, repeat
 
 _WIDE = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff“”‘’"
 _HEADER_LABEL = (
@@ -17,9 +19,15 @@ ITEM = re.compile(
     r"[一二三四五六七八九十]{1,3}[、．.]|[(（](?:[一二三四五六七八九十]{1,3}|\d{1,2}|[a-z]|[ivx]{2,4})[)）]"
     r"|\d{1,2}(?:[、)）]|[.．](?!\d))|第[一二三四五六七八九十]{1,3}[章节節条條] |[①-⑳●•◆■\uf06c\uf0b7]|特此公告"
 )
-LABEL = re.compile(r"[\u4e00-\u9fff]{1,8}[:：]")
+LABEL = re.compile(r"[\u4e00-\u9fff]{1,12}(?:[(（][\u4e00-\u9fff]{1,6}[)）])? ?[:：]")
 SENTENCE_END = re.compile(r"[。！？；：!?;:][”’）)」]?$")
 
+_TITLE_START = re.compile(r"[关關][于於]")
+_TITLE_END = re.compile(
+    r"(?:公告|通知|[说說]明|声明|意[见見]|[报報]告|[书書函]|[决決][议議])(?:[(（].{1,8}[)）])?$"
+)
+_LETTER_SPACED = re.compile(r"[\u4e00-\u9fff](?: [\u4e00-\u9fff]){2,}(?![\u4e00-\u9fff])")
+_IN_NUMBER = re.compile(r"(?<=\d\.) (?=\d)|(?<=\d) (?=[%.,])")
 _SPACE = re.compile(r"[\s\x00-\x1f\x7f]+")
 _INVISIBLE = re.compile("[\xad\u200b-\u200f\ufeff\ufffe\uffff]")
 _BESIDE_WIDE = re.compile(rf"(?<=[{_WIDE}]) | (?=[{_WIDE}])")
@@ -45,8 +53,19 @@ _RADICALS |= {
 
 
 def tidy(text: str) -> str:
-    """One line with single spaces, and characters in place of their look-alike radicals."""
-    return _SPACE.sub(" ", _INVISIBLE.sub("", text)).strip().translate(_RADICALS)
+    """One line with single spaces, 董事会 for `董 事 会`, and characters for look-alike radicals."""
+    line = _SPACE.sub(" ", _INVISIBLE.sub("", text)).strip().translate(_RADICALS)
+    return _LETTER_SPACED.sub(lambda word: word[0].replace(" ", ""), line)
+
+
+def is_open_title(text: str) -> bool:
+    """Whether `text` is the start of a title such as 关于…的公告, without its end."""
+    prose = len(text) > 150 or "，" in text or SENTENCE_END.search(text) or ITEM.match(text)
+    return not prose and bool(_TITLE_START.search(text)) and not is_title_end(text)
+
+
+def is_title_end(text: str) -> bool:
+    return bool(_TITLE_END.search(text[-20:]))
 
 
 def close_up(text: str, *, keep_gaps: bool = False) -> str:
@@ -77,6 +96,8 @@ def joint(before: str, after: str, *, full: bool = True) -> str:
     `4,500,` and `000` are one number, but `1,000` and `2,000` are two. `1000` and `2000` are
     one only if the first line is `full`.
     """
+    if is_value(before) and is_value(after) and not is_value(before + after):
+        return " "
     if not before or not after or is_wide(before[-1]) or is_wide(after[0]):
         return ""
     tail = before[-40:][len(before[-40:].rstrip(_FIGURES)) :]
@@ -87,8 +108,11 @@ def joint(before: str, after: str, *, full: bool = True) -> str:
     return "" if before[-1] in "-/(" or after[0] in ")%" else " "
 
 
-def unwrap(lines: list[str]) -> str:
-    """The lines of a cell in one piece, where no geometry says which of them were full."""
-    lines = [line for line in map(tidy, lines) if line]
-    pairs = zip(["", *lines], lines, strict=False)
-    return close_up("".join(joint(before, line, full=False) + line for before, line in pairs))
+def unwrap(lines: Iterable[str], full: Iterable[bool] = ()) -> str:
+    """A cell's lines in one piece. `full` says of each whether it reached the cell's side."""
+    pieces: list[str] = []
+    for line, was_full in zip(lines, chain([False], full, repeat(False)), strict=False):
+        if line := _IN_NUMBER.sub("", close_up(tidy(line))):
+            before = "".join(pieces[-8:]).rpartition(" ")[2]
+            pieces.append(joint(before, line, full=was_full) + line)
+    return "".join(pieces)

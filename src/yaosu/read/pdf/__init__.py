@@ -20,6 +20,7 @@ from yaosu.read.pdf.page import Line, Sheet, find_lines
 
 _PDFIUM = threading.Lock()  # PDFium must not be entered twice, even for different files.
 _FEW_CHARACTERS = 60  # A scan may carry a typed header and page number.
+_A_FILING = 300  # Fewer typed characters than this are only a cover for the scans.
 
 
 def read_pdf(data: bytes) -> Document:
@@ -38,7 +39,7 @@ def read_pdf(data: bytes) -> Document:
                     replace(layer.sheet, glyphs=()) if layer.garbled else layer.sheet, index + 1
                 )
             )
-        meta = _read_scans(pdf, scans, pages)
+        meta = _read_scans(pdf, scans, pages, characters)
     heights = [page.bottom - page.top for page in pages]
     return replace(compose(flow(strip_margins(pages), heights)), meta=meta)
 
@@ -60,13 +61,15 @@ def _is_scan(layer: Layer) -> bool:
     return layer.garbled or (count < _FEW_CHARACTERS and layer.pictured > (0.25 if count else 0.05))
 
 
-def _read_scans(pdf: pdfium.PdfDocument, scans: list[int], pages: list[Page]) -> dict[str, Any]:
+def _read_scans(
+    pdf: pdfium.PdfDocument, scans: list[int], pages: list[Page], characters: int
+) -> dict[str, Any]:
     """Replace the scanned `pages` with what OCR reads, and say so for `meta`."""
     if not scans:
         return {"ocr": False}
     if not find_spec("rapidocr"):
-        # A stamped last page or a chart should not cost the user a long filing.
-        if scans[0] > 0 and len(scans) * 3 < len(pages):
+        # Issuers scan the page that bears their seal, and that should not cost the user the rest.
+        if scans[0] > 0 and len(scans) * 2 <= len(pages) and characters >= _A_FILING:
             return {"ocr": False, "unread_pages": [index + 1 for index in scans]}
         raise InputError(
             f"page {scans[0] + 1} is a scan or has no usable text layer; "

@@ -8,7 +8,7 @@ from itertools import pairwise
 from yaosu.read import limits
 from yaosu.read.blocks import Box, Grid
 from yaosu.read.pdf.page import Glyph, Line, Rule, Sheet, find_lines
-from yaosu.read.wording import close_up, joint
+from yaosu.read.wording import unwrap
 
 _NEAR = 3.0
 _NARROWEST = 6.0  # Lines closer than this hold no text between them: they are a double border.
@@ -55,11 +55,8 @@ def find_tables(sheet: Sheet, page: int) -> tuple[list[Placed], list[Glyph]]:
 
 
 def _text(lines: list[Line], width: float) -> str:
-    pieces = [line.text for line in lines[:1]]
-    for before, line in pairwise(lines):
-        full = before.right - before.left + line.size > width - _PADDING
-        pieces += [joint("".join(pieces[-8:]), line.text, full=full), line.text]
-    return close_up("".join(pieces))
+    full = (line.right - line.left + line.size > width - _PADDING for line in lines)
+    return unwrap((line.text for line in lines), full)
 
 
 def _groups(rules: Iterable[Rule], within: float) -> list[list[Rule]]:

@@ -68,14 +68,32 @@ def _recognise(image: _Image) -> list[_Found]:
 
 def read_scan(page: pdfium.PdfPage) -> Sheet:
     image = page.render(scale=_PIXELS / max(page.get_size())).to_numpy()[:, :, :3].copy()
-    image, lines = _upright(image)
+    image, lines = _upright(_without_seals(image))
     lines = [line for line in lines if line.score > 0.5]
     slopes = [_slope(line) for line in lines if len(line.text) > 8]
     skew = median(slopes) if slopes else 0.0
-    # A seal's lettering runs in a circle, across the signature.
+    # What is left of a seal's lettering runs in a circle.
     level = [line for line in lines if len(line.text) < 3 or abs(_slope(line) - skew) < 0.15]
     glyphs = [glyph for line in level for glyph in _glyphs(line, skew)]
     return Sheet(0, image.shape[0] / _SCALE, glyphs, *_rules(image, skew))
+
+
+def _without_seals(image: _Image) -> _Image:
+    """A red seal over the signature hides the date. In the red channel it is all but white.
+
+    Only roundish patches of red are treated so, because a letterhead or a figure may be red too.
+    """
+    import cv2
+
+    red = image[:, :, 2]  # PDFium renders blue, green, red.
+    reddish = (red.astype(np.int16) - image[:, :, 1] > 40).astype(np.uint8)
+    patches = cv2.connectedComponentsWithStats(cv2.dilate(reddish, np.ones((9, 9), np.uint8)))[2]
+    for x, y, width, height, _ in patches[1:].tolist():
+        if min(width, height) > 60 * _SCALE and 0.6 < width / height < 1.7:
+            patch = red[y : y + height, x : x + width].astype(np.float32)
+            lightened = np.clip((patch - 60) * 255 / 120, 0, 255)
+            image[y : y + height, x : x + width] = lightened[:, :, None]
+    return image
 
 
 def _upright(image: _Image) -> tuple[_Image, list[_Found]]:
@@ -133,7 +151,7 @@ def _glyphs(line: _Found, skew: float) -> Iterator[Glyph]:
 
 
 def _rules(image: _Image, skew: float) -> tuple[list[Rule], list[Rule]]:
-    """Runs of ink much longer than a character's stroke. The red channel hides the seals."""
+    """Runs of ink much longer than a character's stroke, even in a title."""
     import cv2
 
     cos, sin = math.cos(skew), math.sin(skew)
@@ -144,9 +162,11 @@ def _rules(image: _Image, skew: float) -> tuple[list[Rule], list[Rule]]:
         grey, 255, cv2.ADAPTIVE_THRESH_MEAN_C, cv2.THRESH_BINARY_INV, 25, 20
     )
 
-    def along(pixels: _Image) -> list[Rule]:
-        runs = cv2.morphologyEx(pixels, cv2.MORPH_OPEN, np.ones((1, round(18 * _SCALE)), np.uint8))
+    def along(pixels: _Image, shortest: float) -> list[Rule]:
+        runs = cv2.morphologyEx(
+            pixels, cv2.MORPH_OPEN, np.ones((1, round(shortest * _SCALE)), np.uint8)
+        )
         boxes = cv2.connectedComponentsWithStats(runs)[2][1:, :4] / _SCALE
         return [Rule(y + h / 2, x, x + w) for x, y, w, h in boxes.tolist() if h < 6]
 
-    return along(ink), along(np.ascontiguousarray(ink.T))
+    return along(ink, 40), along(np.ascontiguousarray(ink.T), 16)
