@@ -1,5 +1,6 @@
 """Event types and their roles, read from TOML. docs/event-types.md explains each key."""
 
+import re
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -40,6 +41,9 @@ class EventType:
     period: tuple[str, ...] = ()
     covers: tuple[str, ...] = ()
     asked_with: tuple[str, ...] = ()
+    table_words: tuple[str, ...] = ()
+    table_skips: tuple[str, ...] = ()
+    running_total: bool = False
     names: Mapping[str, str] = field(default_factory=dict)
 
     def role(self, name: str) -> Role:
@@ -124,6 +128,11 @@ def _parse_type(name: str, settings: Any) -> EventType:
             raise ValueError(f"type {name} names {role}, which is not one of its roles")
     if len({role.slot for role in roles}) < len(roles):
         raise ValueError(f"type {name}: two of its roles have the same code")
+    for pattern in (*parsed.table_words, *parsed.table_skips, *(h for r in roles for h in r.headers)):
+        try:
+            re.compile(pattern.lstrip("?!"))
+        except (re.error, AttributeError) as error:
+            raise ValueError(f"type {name}: {pattern!r} is not a regular expression") from error
     return parsed
 
 
