@@ -58,6 +58,11 @@ def test_a_broker_may_be_the_issuer():
     assert fields(text)["issuer"] == "青河证券股份有限公司"
 
 
+def test_a_report_with_only_a_letterhead():
+    found = fields("江南远山科技股份有限公司\n2018年第一季度报告\n第一节 重要提示")
+    assert (found["issuer"], found["title"]) == ("江南远山科技股份有限公司", "2018年第一季度报告")
+
+
 def test_a_hong_kong_filing():
     found = fields(
         "香港交易及結算所有限公司及香港聯合交易所有限公司對本公告的內容概不負責。\n"

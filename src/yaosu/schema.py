@@ -128,7 +128,11 @@ def _parse_type(name: str, settings: Any) -> EventType:
             raise ValueError(f"type {name} names {role}, which is not one of its roles")
     if len({role.slot for role in roles}) < len(roles):
         raise ValueError(f"type {name}: two of its roles have the same code")
-    for pattern in (*parsed.table_words, *parsed.table_skips, *(h for r in roles for h in r.headers)):
+    for pattern in (
+        *parsed.table_words,
+        *parsed.table_skips,
+        *(h for r in roles for h in r.headers),
+    ):
         try:
             re.compile(pattern.lstrip("?!"))
         except (re.error, AttributeError) as error:

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from yaosu.prepare.clean import Copy
 from yaosu.prepare.issuer import HEAD, find_author, find_issuer, find_signer
-from yaosu.prepare.lines import Span, line_starts, line_up_to
+from yaosu.prepare.lines import line_starts, line_up_to
+from yaosu.prepare.sentences import Span
 from yaosu.prepare.signature import signature_date
 
 _SHARE = "(?:a股|证券|股票|股份|公司)"
@@ -17,21 +18,27 @@ _SHORT_NAME = re.compile(
 )
 _NUMBER = re.compile(
     r"(?:公告编[号码]|(?<!合同|项目|招标)编号)[:;|]{0,3}(?:公告)?"
-    r"([(\[【<〈]?(?:[a-z]{1,6}|临时|\D)??[)\]】>〉]?-?[(\[【]?\d{2,4}[)\]】]?[-a-z临定 _年第]{0,4}\d{1,4}号?)"
+    r"([(\[【<〈]?(?:[a-z]{1,6}|临时|\D)??[)\]】>〉]?-?"
+    r"[(\[【]?\d{2,4}[)\]】]?[-a-z临定 _年第]{0,4}\d{1,4}号?)"
 )
 _BROKER = re.compile(
     r"主办券商:?(?:\w{2,6}?(?:证券|建投|宏源|君安|万国|公司|国际|保荐)(?:承销保荐)?)?"
 )
 _OWN_LINE_LABELS = ("公告编号", "股份代号", "证券代码", "股票代码")
-_HONG_KONG = re.compile(r"对本\w{2,4}内容概不负责|成立[之的]\w{0,4}公司\)\(股[份票]代[号码]")
+_HONG_KONG = re.compile(
+    r"对本\w{2,4}内容概不负责|致:香港交易及结算所|成立[之的]\w{0,4}公司\)\(股[份票]代[号码]"
+)
+_AFTER_HONG_KONG_CODE = re.compile(r"股份代号:\d{1,5}\)")
 _ASSURANCE = re.compile(r"全体(?:成员|董事|监事|人员)保证")
 
 _KIND = r"(?:公告(?!编[号码])书?|(?:独立|法律|核查|认可|董事|专项|的)意见书?|报告书|的\w{0,2}函|(?:的|情况|专项)说明)"
 _TITLE = re.compile(rf"(?:[^。;:|¶,]|,(?=\d{{3}})){{2,120}}?{_KIND}(?![》暨及的])")
 _TITLE_LINE = re.compile(
-    r"[^。;:|¶,]{2,120}(?:公告|公布|通[告知]|报告|意见|说明|摘要|决议|回复|函|书)(?:\([^()]{1,12}\))?"
+    r"[^。;:|¶,]{0,120}(?:公告|公布|通[告知]|报告(?:[全正]文)?|快报|预告"
+    r"|章程|制度|规定|意见|说明|摘要|决议|回复|函|书)(?:\([^()]{1,12}\))?"
 )
 _ABOUT = re.compile(rf"(?<!《)关于[^。,《]{{2,100}}?{_KIND}(?![》,称显中。\"】])")
+_LETTERHEAD = re.compile(r"[\w()]{2,30}?股份有限公司")
 _REPORTED = re.compile(r"[。,《【]|发布|披露了|公布|发出|收到|原标题")
 _NEWS = re.compile(r"发布?了?公告|公告(?:称|显示)|[日经网社]讯|消息|记者")
 
@@ -78,9 +85,19 @@ def _opens_as_filing(copy: Copy, dated: bool) -> bool:
         len({label[0] for label in labels}) > 1
         or any(f[0] in _OWN_LINE_LABELS and line_up_to(copy, f.start()) in "(" for f in labels)
         or _HONG_KONG.search(head)
+        or _opens_with_letterhead(copy)
         or (about and not _REPORTED.search(head, 0, about.start()))
-        or (_ASSURANCE.search(head) and (dated or len(head) == HEAD) and not _NEWS.search(head[:60]))
+        or (
+            _ASSURANCE.search(head) and (dated or len(head) == HEAD) and not _NEWS.search(head[:60])
+        )
     )
+
+
+def _opens_with_letterhead(copy: Copy) -> bool:
+    """A company's name, then a title that ends its line: 远山股份有限公司 / 2018年第一季度报告."""
+    name = _LETTERHEAD.match(copy.text)
+    ends = line_starts(copy, name.end() + 2, name.end() + 130)[:4] if name else []
+    return any(name and _TITLE_LINE.fullmatch(copy.text, name.end(), end) for end in ends)
 
 
 def _in_header(copy: Copy, at: int) -> bool:
@@ -112,5 +129,10 @@ def _title(copy: Copy, author: Span | None, field_ends: list[int]) -> Span | Non
         for end in whole_lines[:1] + ([found.end()] if found else []):
             if not _ASSURANCE.search(text, start, end) and not _FIELD.search(text, start, end):
                 return start, end
+    if hong_kong := _AFTER_HONG_KONG_CODE.search(text, 0, HEAD):
+        start = hong_kong.end()
+        end = min(line_starts(copy, start + 2, start + 80), default=start)
+        if end > start and not re.search("[。,]", text[start:end]):
+            return start, end
     about = _ABOUT.search(text, 0, HEAD // 2)
     return about.span() if about else None

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from os.path import commonprefix
 
 from yaosu.prepare.clean import Copy
-from yaosu.prepare.lines import Span, line_starts, line_up_to
+from yaosu.prepare.lines import line_starts, line_up_to
+from yaosu.prepare.sentences import Span
 
 HEAD = 700
 _LONGEST = 40
@@ -19,6 +19,7 @@ _LEAD = re.compile(
 )
 _EXCHANGE = ("交易及结算所有限公司", "联合交易所有限公司")
 _ADVISER = re.compile(r"证券|事务所|保荐|顾问|评估|金融股份")
+_IN_ENGLISH = re.compile(r'[a-z][a-z &.,]{2,60}(?:limited|ltd\.?)(?=\("本公司")')
 _DEFINED = re.compile(
     r"\((?:(?:以下|下)?简?称[为:]{0,2})?(?:\"[^\"()]{2,10}\"[、,或]{0,2})?\"?本?公司[\"、,或)]"
 )
@@ -38,9 +39,11 @@ def find_author(copy: Copy, signer: Span | None, field_ends: list[int]) -> Span 
         if "关于" in lead.rpartition("公告")[2] or ("。" in lead and "概不负责" not in lead):
             return None
         if signer:
-            shared = len(commonprefix([text[start:end][::-1], text[slice(*signer)][::-1]]))
+            signed = text[slice(*signer)]
+            shared = max(n for n in range(len(signed) + 1) if signed.endswith(text[end - n : end]))
+            shared = min(shared, end - start)
             # Only where the signature holds nearly all of the name: it may have a misprint.
-            start = end - shared if shared >= max(8, signer[1] - signer[0] - 1) else start
+            start = end - shared if shared >= max(8, len(signed) - 1) else start
         return start, end
     return None
 
@@ -56,6 +59,9 @@ def find_issuer(copy: Copy, name: Span | None, short_name: str) -> Span | None:
     defined = [span for span in others if _DEFINED.match(text, span[1])]
     clients = [span for span in others if "证券关于" in text[:HEAD] or name]
     clients = [span for span in clients if "关于" in text[max(0, span[0] - 6) : span[0]]]
+    if english := _IN_ENGLISH.search(text, 0, HEAD):
+        start, end = english.span()
+        defined.append((max([start, *line_starts(copy, start, end - 8)]), end))
     return next(iter(defined + clients), None if "事务所" in written else name)
 
 

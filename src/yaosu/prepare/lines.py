@@ -4,8 +4,6 @@ from bisect import bisect_left
 
 from yaosu.prepare.clean import Copy
 
-Span = tuple[int, int]
-
 
 def line_starts(copy: Copy, start: int, end: int) -> list[int]:
     lines = copy.line_starts

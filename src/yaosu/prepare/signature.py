@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from yaosu.prepare.clean import Copy
-from yaosu.prepare.lines import Span, starts_line
+from yaosu.prepare.lines import starts_line
+from yaosu.prepare.sentences import Span
 from yaosu.values import find_dates
 
 _TAIL = 500

@@ -27,7 +27,9 @@ _NOT_A_FIGURE = re.compile("年|月|日(?![元圆])|个(?!百分点)|期|致|审
 _AT_MOST = "[不未]得?(?:超过?|高于|多于|大于)|至多|最多|上限|不[到足]"
 _AT_LEAST = "不得?(?:低于|少于|小于)|至少|下限|超过"
 # What may stand between a bound and its figure: 不超过公司总股本的2%, 约合人民币64亿元.
-_BETWEEN = rf"(?:\(含\)|{CURRENCY}|[为合达: ]|占?\w{{0,9}}(?:股本|总数|股份|公司)(?:比例)?[的为]?)*$"
+_BETWEEN = (
+    rf"(?:\(含\)|{CURRENCY}|[为合达: ]|占?\w{{0,9}}(?:股本|总数|股份|公司)(?:比例)?[的为]?)*$"
+)
 _BOUNDS: dict[Qualifier, tuple[re.Pattern[str], re.Pattern[str]]] = {
     "at_most": (
         re.compile(rf"(?:{_AT_MOST}|(?<!不)(?<!不得)[低少]于){_BETWEEN}"),
@@ -90,7 +92,7 @@ def read_amount(kind: Kind, text: str, before: str, after: str, header_unit: str
 
 
 def _as_per_cent(text: str) -> str:
-    """百分之五, 千分之三, 三成 and 全部 in digits. 三分之一 has no exact form, so it is left out."""
+    """百分之五, 千分之三, 三成 and 全部 in digits. 三分之一 has no exact form and is dropped."""
 
     def divided(found: re.Match[str]) -> str:
         whole, part = read_number(found[1]), read_number(found[2])

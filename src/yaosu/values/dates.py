@@ -12,7 +12,7 @@ _OPEN_ENDED = re.compile(
 )
 _NEVER = 9999  # the share registry's end year for a pledge without a term
 _YEARS_AWAY = {"今": 0, "本": 0, "去": -1, "上": -1, "前": -2, "明": 1}
-_DAYS_AWAY = {"今[日天]|本公告(?:披露|发布|出具)?之?日$": 0, "昨[日天晚]": -1, "明[日天]": 1}
+_DAYS_AWAY = {"今[日天]|本?公告(?:披露|发布|出具)?之?日$": 0, "昨[日天晚]": -1, "明[日天]": 1}
 _AHEAD = re.compile("将|拟|计划|预计|定于")
 _AND = re.compile("[、,和及与 ]?")
 _LAST_YEAR_NAMED = re.compile(r".*((?:19|20)\d\d)年")
@@ -99,7 +99,7 @@ def _resolve(
     if isinstance(year, int):
         return _Day(year, month, day)
     if year in _YEARS_AWAY:
-        return today and _Day(today.year + _YEARS_AWAY[year], month, day, inferred=True)
+        return _Day(today.year + _YEARS_AWAY[year], month, day, inferred=True) if today else None
     if year:  # 同年, 当年 and 次年 count from a year in the text, not from the document's date
         named = _LAST_YEAR_NAMED.match(lead)
         return _Day(int(named[1]) + (year == "次"), month, day) if named else None

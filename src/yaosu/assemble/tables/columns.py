@@ -20,7 +20,7 @@ def label(header: str) -> str:
 
 
 def is_ratio(header: str) -> bool:
-    return bool(_RATIO.search(label(header))) or "(%)" in header and not _COUNT.search(header)
+    return bool(_RATIO.search(label(header))) or ("(%)" in header and not _COUNT.search(header))
 
 
 def is_count(header: str) -> bool:
@@ -62,13 +62,15 @@ def map_columns(kind: EventType, headers: Sequence[str]) -> dict[str, int]:
     if kind.anchor in columns:
         beside = _columns_beside(columns[kind.anchor], headers)
         for role in kind.roles:
-            if role.kind == "ratio" and (found := [at for at in beside if at in options[role.name]]):
+            if role.kind == "ratio" and (
+                found := [at for at in beside if at in options[role.name]]
+            ):
                 columns[role.name] = found[0]
     return columns
 
 
 def _columns_beside(anchor: int, headers: Sequence[str]) -> list[int]:
-    """A ratio belongs to the last share count on its left, as its header seldom says whose it is."""
+    """A ratio belongs to the last count on its left; its header seldom says whose it is."""
     counts = [at for at, header in enumerate(headers) if is_count(header) and "其中" not in header]
     stop = min((at for at in counts if at > anchor), default=len(headers))
     leftmost = not any(at < anchor for at in counts)

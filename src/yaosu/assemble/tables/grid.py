@@ -116,4 +116,6 @@ def _headers(head: list[Row]) -> tuple[str, ...]:
             if not upper[at].text and lower[at].text and lower[at - 1].text:
                 upper[at] = upper[at - 1]
     columns = zip(*lines, strict=True)
-    return tuple("".join(c.bare for c in dict.fromkeys(cells))[:_LONGEST_HEADER] for cells in columns)
+    return tuple(
+        "".join(c.bare for c in dict.fromkeys(cells))[:_LONGEST_HEADER] for cells in columns
+    )

@@ -14,7 +14,10 @@ from yaosu.values import find_unit
 
 
 def add_holdings(
-    events: list[Event], kind: EventType, blocks: Iterable[tuple[Block, Caption]], reader: CellReader
+    events: list[Event],
+    kind: EventType,
+    blocks: Iterable[tuple[Block, Caption]],
+    reader: CellReader,
 ) -> None:
     """Give each holder's last trade the share counts that `blocks` have for that holder."""
     holder = holder_role(kind)
@@ -22,7 +25,7 @@ def add_holdings(
     last: dict[Scalar, int] = {}
     for at in sorted(trades, key=lambda at: _last_day(events[at], kind)):
         named = events[at].get(holder)
-        last[named and named.value] = at
+        last[named.value if named else None] = at
     for block, caption in blocks if last else ():
         found = _holdings(block, caption, kind, reader)
         for name, arguments in found.items():

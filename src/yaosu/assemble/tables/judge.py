@@ -10,7 +10,9 @@ from yaosu.assemble.tables.grid import Block
 from yaosu.events import Status
 from yaosu.schema import EventType
 
-_HISTORY = re.compile(r"(?:前次|上次|前期|此前|历史|历次|过去\w{1,3}个月|前\w{1,2}个月)(?!.*本次)[^,]*$")
+_HISTORY = re.compile(
+    r"(?:前次|上次|前期|此前|历史|历次|过去\w{1,3}个月|前\w{1,2}个月)(?!.*本次)[^,]*$"
+)
 _PLAN_CAPTION = re.compile(r"计划的?(?:主要|具体)内容|拟[^,]*$")
 _HOLDINGS = re.compile("持股|持有|所持|前|后|质押或冻结|标记或冻结")
 _TRADE = re.compile("日期|时间|期间|价")
@@ -75,7 +77,9 @@ def is_old(block: Block, caption: Caption, best: Candidate) -> bool:
         return False
     nearest = caption.words[:1]
     is_new = block.headers[best.anchor].startswith("本次")
-    return says(best.type.table_skips, nearest) or not is_new and any(map(_HISTORY.search, nearest))
+    return says(best.type.table_skips, nearest) or (
+        not is_new and any(map(_HISTORY.search, nearest))
+    )
 
 
 def holds_no_event(block: Block, types: Sequence[EventType]) -> bool:

@@ -20,7 +20,7 @@ _LONGEST_TYPE_CELL = 12
 
 
 class UnreadableRow(Exception):
-    """A row that may hold an event but has no readable count. The model gets the whole table."""
+    """A row that may hold an event but cannot be read. The model gets the whole table."""
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,8 @@ class Records:
             return named is candidate
         best = self.candidates[0]
         if candidate is best:
-            if not best.score or [c.score for c in rivals[1:2]] == [best.score] and not best.strong:
+            tied = not best.strong and any(rival.score == best.score for rival in rivals[1:])
+            if tied or not best.score:
                 raise UnreadableRow
             return True
         # Beside a release, a plain 质押股数 is the old pledge, unless the caption says otherwise.
@@ -98,10 +99,7 @@ class Records:
         part: Piece | None = cell
         if role.kind == "date":
             stacked = dates(cell)
-            if len(stacked) == count > 1:
-                part = stacked[nth]
-            else:
-                part = _date_part(candidate, role, cell)
+            part = stacked[nth] if len(stacked) == count > 1 else _date_part(candidate, role, cell)
         elif role.kind not in ("name", "text", "flag") and (stacked := figures(cell)):
             shared = len(stacked) == 1 and role.kind != "ratio"
             part = stacked[nth] if len(stacked) == count else stacked[0] if shared else None
@@ -111,7 +109,11 @@ class Records:
         if role.kind == "date" and fit(role, header)[0] == WEAK:
             # 质押到期日 in a table of releases is the day of release only if that day has come.
             today = self.reader.today
-            return argument if today and str(argument.value) <= today.isoformat() else None
+            if today and str(argument.value) <= today.isoformat():
+                return argument
+            if today and not candidate.strong:
+                raise UnreadableRow  # only the caption spoke for the type, and the row does not
+            return None
         return argument
 
     def _unit(self, role: Role, header: str) -> str:
@@ -137,7 +139,7 @@ class Records:
 
 
 def _date_part(candidate: Candidate, role: Role, cell: Piece) -> Piece | None:
-    """Of a cell that holds a period, a type's first date role gets the start, a later one the end."""
+    """Of a period in one cell, a type's first date role gets the start, a later one the end."""
     kind, columns = candidate.type, candidate.columns
     names = [r.name for r in kind.roles if r.kind == "date"]
     last = names.index(role.name) > 0
