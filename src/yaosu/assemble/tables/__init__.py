@@ -64,6 +64,8 @@ def _read_block(
         return [] if holds_no_event(block, known) else None
     if is_old(block, caption, found[0]):
         return []
+    if not any(row[candidate.anchor].text for candidate in found for row in block.rows):
+        return None  # the counts have slipped into another column
     try:
         return list(Records(block, caption, found, reader).events())
     except UnreadableRow:

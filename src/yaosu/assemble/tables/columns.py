@@ -9,13 +9,13 @@ from yaosu.schema import EventType, Role
 WEAK, STRONG = 1, 2
 
 PLANNED = re.compile("计划|拟")
-_BRACKETS = re.compile(r"\([^()]*\)|/万?股$|注\d?$")
+_BRACKETS = re.compile(r"\([^()]*\)|/万?股$|注\d?$|[及和]比例")
 _RATIO = re.compile("比例|占比|百分比")
 _COUNT = re.compile("股数|数量|份数|持股数")
 
 
 def label(header: str) -> str:
-    """A header without its unit and notes."""
+    """A header without its unit and notes, and without the 及比例 of a group of columns."""
     return _BRACKETS.sub("", header)
 
 
