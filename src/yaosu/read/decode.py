@@ -1,19 +1,25 @@
 """Bytes to text."""
 
+import io
 import re
+from typing import IO
 
 from yaosu.errors import InputError
 
-SAMPLE_BYTES = 200_000
+_SAMPLE = 101_000  # Two of them overrun the 200,000 bytes at which chardet cuts cleanly.
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5hkscs")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 NOT_TEXT = "not text in UTF-8, UTF-16, GB18030 or Big5; save it as UTF-8"
 
 
-def encoding_of(data: bytes) -> str:
+def encoding_of(stream: IO[bytes]) -> str:
     import chardet
 
+    # A page may open with a long script, and ASCII alone says nothing of what follows.
+    while (data := stream.read(_SAMPLE)).isascii() and data and b"\0" not in data:
+        pass
+    data += stream.read(_SAMPLE)
     found = chardet.detect(
         data, include_encodings=_ENCODINGS, no_match_encoding="utf-8", compat_names=False
     )
@@ -24,7 +30,7 @@ def encoding_of(data: bytes) -> str:
 
 def decode(data: bytes) -> str:
     try:
-        return data.decode(encoding_of(data)).removeprefix("\ufeff")
+        return data.decode(encoding_of(io.BytesIO(data))).removeprefix("\ufeff")
     except UnicodeError as error:
         raise InputError(NOT_TEXT) from error
 

@@ -11,7 +11,8 @@ from yaosu.read.decode import decode
 _FORMATS = {
     "txt": "text", "text": "text", "md": "markdown", "markdown": "markdown",
     "jsonl": "jsonl", "ndjson": "jsonl", "json": "json", "csv": "csv", "tsv": "csv", "xlsx": "xlsx",
-    "html": "html", "htm": "html", "shtml": "html", "xhtml": "html", "docx": "docx", "pdf": "pdf", "zip": "zip",
+    "html": "html", "htm": "html", "shtml": "html", "xhtml": "html",
+    "docx": "docx", "pdf": "pdf", "zip": "zip",
 }  # fmt: skip
 _SAVE_AS = {"doc": "docx", "wps": "docx", "rtf": "docx", "xls": "xlsx", "et": "xlsx"}
 _PDF, _ZIP, _OLD_OFFICE = "a PDF", "a zip or Office file", "an encrypted or old-style Office file"

@@ -29,6 +29,7 @@ _BREAKS = re.compile(
     "p|div|br|hr|h[1-6]|li|ul|ol|d[ltd]|t[rdh]|table|caption|pre|blockquote|center|address"
     "|section|article|header|footer|nav|aside|main|figure|figcaption|form"
 )
+_NESTING = re.compile(r"<(/?)(?:div|span|font|[biu]|[uod]l|section|center|blockquote)\b", re.I)
 _SOURCE_BREAK = re.compile(r"[\r\n]+")
 _FULL_LINE = 25
 _IN_SENTENCE = re.compile(r"，|[、。（“《].*[^）》”]$|[为约的和及]$")
@@ -38,7 +39,7 @@ _SIGN_OFF = re.compile(
 
 
 def read_html(markup: str) -> Document:
-    tree = LexborHTMLParser(markup)
+    tree = _parse(markup)
     blocks = list(_blocks(tree.root)) if tree.root else []
     if converted := tree.css_first("div[type=pdf]"):
         title = tidy(converted.attributes.get("title") or "")
@@ -48,8 +49,14 @@ def read_html(markup: str) -> Document:
     return compose(blocks)
 
 
+def _parse(markup: str) -> LexborHTMLParser:
+    # By the HTML standard a new block looks through every open tag, so depth costs its square.
+    limits.OPEN_TAGS.check(sum(-1 if tag[1] else 1 for tag in _NESTING.finditer(markup)))
+    return LexborHTMLParser(markup)
+
+
 def fragment_blocks(markup: str) -> Iterator[Block]:
-    if root := LexborHTMLParser(markup).root:
+    if root := _parse(markup).root:
         yield from _blocks(root)
 
 

@@ -9,7 +9,7 @@ from typing import IO, Any
 from yaosu.document import Document, Failure
 from yaosu.errors import InputError
 from yaosu.read import limits
-from yaosu.read.decode import NOT_TEXT, SAMPLE_BYTES, decode, encoding_of
+from yaosu.read.decode import NOT_TEXT, decode, encoding_of
 from yaosu.read.rows import Columns, row_document
 
 _UNDECODED = re.compile("[\udc80-\udcff]")
@@ -17,7 +17,7 @@ _UNDECODED = re.compile("[\udc80-\udcff]")
 
 def text_lines(stream: IO[bytes]) -> Iterator[str]:
     """A file's lines with their ends. `check_decoded` finds the bytes that were not text."""
-    encoding = encoding_of(stream.read(SAMPLE_BYTES))
+    encoding = encoding_of(stream)
     stream.seek(0)
     with io.TextIOWrapper(stream, encoding, "surrogateescape", newline="") as text:
         while line := text.readline(limits.LINE_BYTES.most + 1):
@@ -57,7 +57,7 @@ def read_json(data: bytes, source: str | None, columns: Columns) -> Iterator[Doc
     try:
         whole = json.loads(text, strict=False)
     except json.JSONDecodeError as error:
-        if not error.msg.startswith("Extra data"):
+        if not error.msg.startswith("Extra data") and "\n{" not in text:
             raise InputError(f"line {error.lineno}: not valid JSON ({error.msg})") from error
         yield from read_json_lines(text.split("\n"), source, columns)
         return

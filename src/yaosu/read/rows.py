@@ -76,7 +76,7 @@ def row_document(
         return meta.pop(filled[0]) if filled else None
 
     given = take("id")
-    name = str(number if given in (None, "") else given)
+    name = str(number if given in (None, "") else given).strip()
     try:
         columns.require(list(meta), ["text"])
         if not isinstance(text := take("text"), str):
@@ -86,7 +86,7 @@ def row_document(
         return Failure(name, source, f"{place}: {error}")
     for part in ("title", "date"):
         if (value := take(part)) not in (None, ""):
-            meta[part] = str(value)
+            meta[part] = str(value).strip()
     return Document(text, name, source, meta)
 
 

@@ -26,23 +26,28 @@ def read_csv(stream: IO[bytes], source: str, columns: Columns) -> Iterator[Docum
     csv.field_size_limit(max(csv.field_size_limit(), limits.LINE_BYTES.most))
     lines = text_lines(stream)
     opening = list(islice(lines, _HEADER_WITHIN))
-    separator = _separator(opening, columns)
-    yield from _documents(_csv_rows(chain(opening, lines), separator), count(1), source, columns)
+    separator, spaced = _separator(opening, columns)
+    yield from _documents(
+        _csv_rows(chain(opening, lines), separator, spaced), count(1), source, columns
+    )
 
 
-def _separator(opening: list[str], columns: Columns) -> str:
-    """The one that brings the text column's name out. Prose is too full of commas to count them."""
+def _separator(opening: list[str], columns: Columns) -> tuple[str, bool]:
+    """The separator that brings the text column's name out, and whether a space follows it.
+
+    Prose is too full of commas for counting them to work.
+    """
     for line in opening:
         splits = [
             (next(csv.reader([line], delimiter=s, skipinitialspace=True)), s) for s in _SEPARATORS
         ]
         for names, separator in sorted(splits, key=lambda split: -len(split[0])):
             if columns.candidates("text", names):
-                return separator if len(names) > 1 else "\0"
-    return max(_SEPARATORS, key="".join(opening[:1]).count)
+                return separator if len(names) > 1 else "\0", f"{separator} " in line
+    return max(_SEPARATORS, key="".join(opening[:1]).count), False
 
 
-def _csv_rows(lines: Iterable[str], separator: str) -> Iterator[_Row]:
+def _csv_rows(lines: Iterable[str], separator: str, spaced: bool) -> Iterator[_Row]:
     ended = False
 
     def watched() -> Iterator[str]:
@@ -50,7 +55,7 @@ def _csv_rows(lines: Iterable[str], separator: str) -> Iterator[_Row]:
         yield from lines
         ended = True
 
-    reader = csv.reader(watched(), delimiter=separator)
+    reader = csv.reader(watched(), delimiter=separator, skipinitialspace=spaced)
     place = "line 1"
     for cells in reader:
         try:
@@ -73,7 +78,7 @@ def read_xlsx(stream: IO[bytes], source: str, columns: Columns) -> Iterator[Docu
     numbers = count(1)
     with CalamineWorkbook.from_filelike(stream) as book:
         for name in book.sheet_names:
-            sheet = book.get_sheet_by_name(name)
+            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
             if sheet.start is None:
                 continue
             rows = (

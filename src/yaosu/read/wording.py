@@ -16,8 +16,10 @@ PAGE_NUMBER = re.compile(
     r"(?: ?(?:[/／]|[，,]? ?共|of) ?共? ?\d{1,4} ?[页頁]?)?[-–—－~ ]{0,3}"
 )
 ITEM = re.compile(
-    r"[一二三四五六七八九十]{1,3}[、．.]|[(（](?:[一二三四五六七八九十]{1,3}|\d{1,2}|[a-z]|[ivx]{2,4})[)）]"
-    r"|\d{1,2}(?:[、)）]|[.．](?!\d))|第[一二三四五六七八九十]{1,3}[章节節条條] |[①-⑳●•◆■\uf06c\uf0b7]|特此公告"
+    r"[一二三四五六七八九十]{1,3}[、．.]"
+    r"|[(（](?:[一二三四五六七八九十]{1,3}|\d{1,2}|[a-z]|[ivx]{2,4})[)）]"
+    r"|\d{1,2}(?:[、)）]|[.．](?!\d))|第[一二三四五六七八九十]{1,3}[章节節条條] "
+    r"|[①-⑳●•◆■\uf06c\uf0b7]|特此公告"
 )
 LABEL = re.compile(r"[\u4e00-\u9fff]{1,12}(?:[(（][\u4e00-\u9fff]{1,6}[)）])? ?[:：]")
 SENTENCE_END = re.compile(r"[。！？；：!?;:][”’）)」]?$")
@@ -53,7 +55,7 @@ _RADICALS |= {
 
 
 def tidy(text: str) -> str:
-    """One line with single spaces, 董事会 for `董 事 会`, and characters for look-alike radicals."""
+    """One line, single spaces, 董事会 for `董 事 会`, and characters for look-alike radicals."""
     line = _SPACE.sub(" ", _INVISIBLE.sub("", text)).strip().translate(_RADICALS)
     return _LETTER_SPACED.sub(lambda word: word[0].replace(" ", ""), line)
 

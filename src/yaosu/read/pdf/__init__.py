@@ -24,22 +24,17 @@ _A_FILING = 300  # Fewer typed characters than this are only a cover for the sca
 
 
 def read_pdf(data: bytes) -> Document:
+    pages, scans, characters = [], [], 0
     with _PDFIUM, closing(_open(data)) as pdf:
         limits.PAGES.check(len(pdf))
-        pages, scans, characters = [], [], 0
         for index in range(len(pdf)):
             with closing(pdf[index]) as page:
                 layer = read_layer(page)
-            characters += len(layer.sheet.glyphs)
-            limits.CHARACTERS.check(characters)
+            limits.CHARACTERS.check(characters := characters + len(layer.sheet.glyphs))
             if _is_scan(layer):
                 scans.append(index)
-            pages.append(
-                _lay_out(
-                    replace(layer.sheet, glyphs=()) if layer.garbled else layer.sheet, index + 1
-                )
-            )
-        meta = _read_scans(pdf, scans, pages, characters)
+            pages.append(_lay_out(layer.sheet, index + 1))
+    meta = _read_scans(data, scans, pages, characters)
     heights = [page.bottom - page.top for page in pages]
     return replace(compose(flow(strip_margins(pages), heights)), meta=meta)
 
@@ -62,7 +57,7 @@ def _is_scan(layer: Layer) -> bool:
 
 
 def _read_scans(
-    pdf: pdfium.PdfDocument, scans: list[int], pages: list[Page], characters: int
+    data: bytes, scans: list[int], pages: list[Page], characters: int
 ) -> dict[str, Any]:
     """Replace the scanned `pages` with what OCR reads, and say so for `meta`."""
     if not scans:
@@ -76,13 +71,14 @@ def _read_scans(
             "to read it, run: pip install 'yaosu[ocr]'"
         )
     limits.SCANNED_PAGES.check(len(scans))
-    from yaosu.read.pdf.ocr import read_scan
+    from yaosu.read.pdf.ocr import read_scan, render
 
     used = False
     for index in scans:
-        with closing(pdf[index]) as page:
-            sheet = read_scan(page)
-        if sheet.glyphs:
+        # The lock is held for the rendering only, so that a long scan keeps no other file waiting.
+        with _PDFIUM, closing(_open(data)) as pdf, closing(pdf[index]) as page:
+            image = render(page)
+        if (sheet := read_scan(image)).glyphs:
             pages[index], used = _lay_out(sheet, index + 1), True
     return {"ocr": used}
 

@@ -11,7 +11,6 @@ from yaosu.read.pdf.grid import Placed
 from yaosu.read.pdf.page import Line
 from yaosu.read.wording import HEADER, ITEM, LABEL, SENTENCE_END, is_open_title, is_title_end, joint
 
-
 _UNFINISHED = re.compile(r"(?:[，、]|（[^（()）]{0,40}|《[^《》]{0,40})$")
 
 
@@ -103,7 +102,7 @@ def _runs_on(lines: list[Line], line: Line, columns: dict[int, _Column]) -> bool
     width = column.right - column.left
     if _UNFINISHED.search(last.text) and slack < width / 4 and indent < width / 4:
         return not ITEM.match(line.text)
-    if centred and indent > 3 * em and is_title_end(last.text):
+    if centred and (indent > 3 * em or so_far.startswith("关于")) and is_title_end(last.text):
         return False
     # Columns of an unruled table, and the signature, which stands to the right.
     if max(last.gap, line.gap) > 3 * em or (len(lines) == 1 and indent > 7 * em and not in_prose):

@@ -33,7 +33,7 @@ def find_tables(sheet: Sheet, page: int) -> tuple[list[Placed], list[Glyph]]:
             _walls(down, xs, ys), _walls(across, ys, xs), len(ys) - 1, len(xs) - 1
         )
         held: list[list[Glyph]] = [[] for _ in boxes]
-        outside = []
+        outside: list[Glyph] = []
         for glyph in free:
             row = bisect_right(ys, glyph.middle) - 1
             column = bisect_right(xs, (glyph.left + glyph.right) / 2) - 1

@@ -4,6 +4,7 @@ import math
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import closing
 from ctypes import c_double, c_float, c_int, c_uint
 from dataclasses import dataclass
 from typing import Any
@@ -15,6 +16,7 @@ from yaosu.read import limits
 from yaosu.read.pdf.page import Glyph, Rule, Sheet
 
 _THIN = 3.0
+_SAMPLE_STEP = 5
 _Rect = tuple[float, float, float, float]
 
 
@@ -28,7 +30,9 @@ class Layer:
 
 
 def read_layer(page: pdfium.PdfPage) -> Layer:
-    glyphs, upright = _glyphs(page)
+    with closing(page.get_textpage()) as text:
+        glyphs, upright = _glyphs(text)
+        garbled = _is_garbled(text, glyphs)
     left, top, right, bottom = upright.on_rect(*page.get_bbox())
     pictured, curves = 0.0, 0
     shapes: list[tuple[_Rect, tuple[int, ...]]] = []
@@ -42,17 +46,23 @@ def read_layer(page: pdfium.PdfPage) -> Layer:
         else:
             curves += (segments := raw.FPDFPath_CountSegments(handle)) * (segments > 10)
             shapes += _shapes(handle, matrix, bounds, segments)
-    unreadable = sum(unicodedata.category(g.char) in ("Co", "Cc", "Cn", "So") for g in glyphs)
-    return Layer(
-        Sheet(top, bottom, glyphs, *_rules(shapes)),
-        1.0 if curves > 2000 else pictured,
-        garbled=unreadable > max(10, 0.3 * len(glyphs)),
+    sheet = Sheet(top, bottom, () if garbled else glyphs, *_rules(shapes))
+    return Layer(sheet, 1.0 if curves > 2000 else pictured, garbled)
+
+
+def _is_garbled(text: pdfium.PdfTextPage, glyphs: list[Glyph]) -> bool:
+    """A font without a map to Unicode gives private characters, or its glyphs' numbers."""
+    unmapped = _SAMPLE_STEP * sum(
+        raw.FPDFText_HasUnicodeMapError(text.raw, index) == 1
+        and raw.FPDFText_GetUnicode(text.raw, index) > 0x7F
+        for index in range(0, text.count_chars(), _SAMPLE_STEP)
     )
+    private = sum(unicodedata.category(g.char) in ("Co", "Cc", "Cn") for g in glyphs)
+    return bool(max(unmapped, private) > max(10, 0.3 * len(glyphs)))
 
 
-def _glyphs(page: pdfium.PdfPage) -> tuple[list[Glyph], pdfium.PdfMatrix]:
+def _glyphs(text: pdfium.PdfTextPage) -> tuple[list[Glyph], pdfium.PdfMatrix]:
     """The page's characters, and the matrix that turns most of them upright."""
-    text = page.get_textpage()
     handle, count = text.raw, text.count_chars()
     limits.PAGE_OBJECTS.check(count)
     box, matrix, x, y = raw.FS_RECTF(), raw.FS_MATRIX(), c_double(), c_double()
@@ -79,7 +89,6 @@ def _glyphs(page: pdfium.PdfPage) -> tuple[list[Glyph], pdfium.PdfMatrix]:
         corners = (box.left, box.bottom, box.right, box.top)
         found.append((char, corners, x.value, y.value, size, spaced, round(turns) % 4))
         spaced = False
-    text.close()
 
     turn = Counter(item[-1] for item in found).most_common(1)[0][0] if found else 0
     cos, sin = ((1, 0), (0, 1), (-1, 0), (0, -1))[turn]

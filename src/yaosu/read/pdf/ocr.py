@@ -3,6 +3,7 @@
 import math
 import os
 from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
@@ -66,8 +67,12 @@ def _recognise(image: _Image) -> list[_Found]:
     ]
 
 
-def read_scan(page: pdfium.PdfPage) -> Sheet:
-    image = page.render(scale=_PIXELS / max(page.get_size())).to_numpy()[:, :, :3].copy()
+def render(page: pdfium.PdfPage) -> _Image:
+    with closing(page.render(scale=_PIXELS / max(page.get_size()))) as bitmap:
+        return np.array(bitmap.to_numpy()[:, :, :3])
+
+
+def read_scan(image: _Image) -> Sheet:
     image, lines = _upright(_without_seals(image))
     lines = [line for line in lines if line.score > 0.5]
     slopes = [_slope(line) for line in lines if len(line.text) > 8]
@@ -142,16 +147,16 @@ def _glyphs(line: _Found, skew: float) -> Iterator[Glyph]:
     xs = sorted(_level(x, y, skew)[0] for x, y in line.middles)
     if len(xs) != len(chars):
         xs = list(np.linspace(corners[0][0], corners[1][0], 2 * len(chars) + 1)[1::2])
-    # Each character reaches to its neighbours, so that no gap is taken for a space.
+    # Each character reaches to its neighbours, so that only a space leaves a gap.
     edges = (
         [xs[0] - size / 2, *((a + b) / 2 for a, b in pairwise(xs)), xs[-1] + size / 2] if xs else []
     )
     for (char, spaced), (left, right) in zip(chars, pairwise(edges), strict=True):
-        yield Glyph(char, left, right, middle, size, spaced)
+        yield Glyph(char, left + spaced * size / 5, right, middle, size, spaced)
 
 
 def _rules(image: _Image, skew: float) -> tuple[list[Rule], list[Rule]]:
-    """Runs of ink much longer than a character's stroke, even in a title."""
+    """Straight runs of ink, in figures too wide to be a character or a signature."""
     import cv2
 
     cos, sin = math.cos(skew), math.sin(skew)
@@ -162,11 +167,12 @@ def _rules(image: _Image, skew: float) -> tuple[list[Rule], list[Rule]]:
         grey, 255, cv2.ADAPTIVE_THRESH_MEAN_C, cv2.THRESH_BINARY_INV, 25, 20
     )
 
-    def along(pixels: _Image, shortest: float) -> list[Rule]:
-        runs = cv2.morphologyEx(
-            pixels, cv2.MORPH_OPEN, np.ones((1, round(shortest * _SCALE)), np.uint8)
-        )
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(ink)
+    ink = ink * (stats[:, cv2.CC_STAT_WIDTH] > 150 * _SCALE)[labels.astype(np.intp)]
+
+    def along(pixels: _Image) -> list[Rule]:
+        runs = cv2.morphologyEx(pixels, cv2.MORPH_OPEN, np.ones((1, round(16 * _SCALE)), np.uint8))
         boxes = cv2.connectedComponentsWithStats(runs)[2][1:, :4] / _SCALE
         return [Rule(y + h / 2, x, x + w) for x, y, w, h in boxes.tolist() if h < 6]
 
-    return along(ink, 40), along(np.ascontiguousarray(ink.T), 16)
+    return along(ink), along(np.ascontiguousarray(ink.T))
