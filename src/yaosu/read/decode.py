@@ -6,7 +6,7 @@ from typing import IO
 
 from yaosu.errors import InputError
 
-_SAMPLE = 101_000  # Two of them overrun the 200,000 bytes at which chardet cuts cleanly.
+_SAMPLE = 200_002  # Just past the point where chardet cuts, which it does between characters.
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5hkscs")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -19,6 +19,8 @@ def encoding_of(stream: IO[bytes]) -> str:
     # A page may open with a long script, and ASCII alone says nothing of what follows.
     while (data := stream.read(_SAMPLE)).isascii() and data and b"\0" not in data:
         pass
+    if b"\0" not in data:
+        data = data.lstrip(bytes(range(128)))
     data += stream.read(_SAMPLE)
     found = chardet.detect(
         data, include_encodings=_ENCODINGS, no_match_encoding="utf-8", compat_names=False
