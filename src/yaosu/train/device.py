@@ -1,5 +1,9 @@
 """Where training runs, and at what precision."""
 
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+
 import torch
 
 
@@ -14,6 +18,23 @@ def mixed_precision(device: torch.device) -> torch.autocast:
     else:
         native = torch.cpu._is_avx512_bf16_supported()
     return torch.autocast(device.type, torch.bfloat16, enabled=native)
+
+
+@contextmanager
+def batch_threads(device: torch.device) -> Iterator[ThreadPoolExecutor]:
+    """Two batches at once on half the cores each.
+
+    Cores that share every small operation wait for each other, and all but stop when another
+    program takes one of them.
+    """
+    cores = torch.get_num_threads()
+    threads = 2 if device.type == "cpu" and cores > 1 else 1
+    torch.set_num_threads(cores // threads)
+    try:
+        with ThreadPoolExecutor(threads, "batch", torch.set_num_threads, (cores // threads,)) as pool:
+            yield pool
+    finally:
+        torch.set_num_threads(cores)
 
 
 def warm_then_cool(step: int, steps: int) -> float:

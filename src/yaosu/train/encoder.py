@@ -28,21 +28,26 @@ class Layer(nn.Module):
         self.down = nn.Linear(shape.feed_forward, shape.width)
         self.down_norm = nn.LayerNorm(shape.width, eps=1e-12)
 
-    def attend(self, states: Tensor, mask: Tensor | None) -> Tensor:
-        batch = states.shape[0]
-        qkv = self.qkv(states).reshape(batch, -1, 3 * self.heads, self.head_width)
+    def attend(self, states: Tensor, sizes: list[int] | None) -> Tensor:
+        qkv = self.qkv(states)
+        if sizes is None:
+            return self._attend(qkv)
+        # Attention over many different lengths is faster in fp32, which compiles no kernels.
+        with torch.autocast(states.device.type, enabled=False):
+            return torch.cat([self._attend(one) for one in qkv.float().split(sizes, dim=1)], dim=1)
+
+    def _attend(self, qkv: Tensor) -> Tensor:
+        batch = qkv.shape[0]
+        qkv = qkv.reshape(batch, -1, 3 * self.heads, self.head_width)
         query, key, value = qkv.transpose(1, 2).split(self.heads, dim=1)
-        scores = query @ key.transpose(2, 3) * self.head_width**-0.5
-        if mask is not None:
-            scores = scores.masked_fill(~mask[:, None, None], -1e4)
-        mixed: Tensor = scores.softmax(-1) @ value
+        mixed = (query * self.head_width**-0.5 @ key.transpose(2, 3)).softmax(-1) @ value
         return mixed.transpose(1, 2).reshape(batch, -1, self.heads * self.head_width)
 
     def expand(self, states: Tensor) -> Tensor:
         return functional.gelu(self.up(states))
 
-    def forward(self, states: Tensor, mask: Tensor | None) -> Tensor:
-        states = self.mix_norm(states + self.mix(self.attend(states, mask)))
+    def forward(self, states: Tensor, sizes: list[int] | None) -> Tensor:
+        states = self.mix_norm(states + self.mix(self.attend(states, sizes)))
         output: Tensor = self.down_norm(states + self.down(self.expand(states)))
         return output
 
@@ -56,13 +61,14 @@ class Encoder(nn.Module):
         self.norm = nn.LayerNorm(shape.width, eps=1e-12)
         self.layers = nn.ModuleList(Layer(shape) for _ in range(shape.layers))
 
-    def embed(self, ids: Tensor) -> Tensor:
-        places = torch.arange(ids.shape[1], device=ids.device)
+    def embed(self, ids: Tensor, sizes: list[int] | None = None) -> Tensor:
+        places = torch.cat([torch.arange(n, device=ids.device) for n in sizes or [ids.shape[1]]])
         states: Tensor = self.norm(self.tokens(ids) + self.positions(places))
         return states
 
-    def forward(self, ids: Tensor, mask: Tensor | None = None) -> Tensor:
-        states = self.embed(ids)
+    def forward(self, ids: Tensor, sizes: list[int] | None = None) -> Tensor:
+        """With `sizes`, `ids` is one row of passages laid end to end, which needs no padding."""
+        states = self.embed(ids, sizes)
         for layer in self.layers:
-            states = layer(states, mask)
+            states = layer(states, sizes)
         return states

@@ -63,13 +63,13 @@ def _fewfc(event: Event, schema: Schema) -> dict[str, Any]:
 def _ccks(event: Event, type: EventType) -> dict[str, str]:
     """The contest has room for one string a role, so a role's first filler stands for it."""
     return {"event_type": type.names["ccks"]} | {
-        role.names["ccks"]: _ccks_string(argument, role)
+        role.names["ccks"]: contest_string(argument, role)
         for role in type.roles
         if "ccks" in role.names and (argument := event.get(role.name))
     }
 
 
-def _ccks_string(argument: Argument, role: Role) -> str:
+def contest_string(argument: Argument, role: Role) -> str:
     if role.kind == "name" and argument.value is not None:
         return str(argument.value)
     text = written(argument)

@@ -1,0 +1,37 @@
+"""Findings and table rows to a document's final events."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from yaosu.assemble.arguments import Speller
+from yaosu.assemble.complete import with_fallbacks, with_period
+from yaosu.assemble.drafts import Draft, draft
+from yaosu.assemble.merge import is_fragment, merged, uncovered
+from yaosu.events import Event
+from yaosu.model.cascade import Finding
+from yaosu.schema import EventType, Schema
+
+
+def assemble(
+    findings: Iterable[Finding], rows: Iterable[Event], schema: Schema, speller: Speller
+) -> tuple[Event, ...]:
+    in_filing = speller.prepared.filing is not None
+    # Spelling a name may ask the model again, so all findings are drawn before it starts.
+    drafts = [with_period(one, speller) for one in draft(list(findings), speller)]
+    drafts += [_row(row, schema[row.type], speller) for row in rows]
+    drafts = list(with_fallbacks(list(merged(drafts, in_filing)), speller))
+    drafts = [one for one in drafts if not is_fragment(one, in_filing)]
+    return tuple(map(_finished, sorted(uncovered(drafts, in_filing), key=lambda d: d.position)))
+
+
+def _row(event: Event, kind: EventType, speller: Speller) -> Draft:
+    arguments = tuple(
+        speller.in_full(a) if kind.role(a.role).kind == "name" else a for a in event.arguments
+    )
+    return Draft(kind, replace(event, arguments=arguments), from_table=True)
+
+
+def _finished(one: Draft) -> Event:
+    order = [role.name for role in one.kind.roles]
+    arguments = sorted(one.event.arguments, key=lambda a: (order.index(a.role), a.start))
+    return replace(one.event, arguments=tuple(arguments))

@@ -1,0 +1,148 @@
+"""One fact, one event: repeats merged, totals and fragments dropped, covered types left out."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from yaosu.assemble.drafts import Draft
+from yaosu.events import Scalar
+from yaosu.schema import Kind
+
+# A doubtful value is no reason to keep two tellings of a fact apart.
+_SURE = 0.75
+
+
+def merged(drafts: Iterable[Draft], in_filing: bool) -> Iterator[Draft]:
+    """Outside filings each trigger stays its own event."""
+    alike: dict[tuple[str, int], list[Draft]] = defaultdict(list)
+    for draft in drafts:
+        alike[draft.kind.name, draft.group].append(draft)
+    for same in alike.values():
+        kind = same[0].kind
+        if kind.family == "many":
+            yield from _records(same)
+        elif kind.family == "sentence" and in_filing:
+            yield from _facts(same)
+        else:
+            yield from same
+
+
+def is_fragment(draft: Draft, in_filing: bool) -> bool:
+    """A trigger with no party, or a count that belongs to no one."""
+    arguments = draft.event.arguments
+    if draft.kind.family == "sentence":
+        return len({a.role for a in arguments}) < (2 if in_filing else 1)
+    return len(arguments) < (1 if in_filing and draft.kind.family == "one" else 2)
+
+
+def _count(draft: Draft) -> Scalar:
+    count = draft.event.get(draft.kind.anchor)
+    return count and (count.text if count.value is None else count.value)
+
+
+def _records(drafts: list[Draft]) -> list[Draft]:
+    """Table rows all stand. Prose adds to the row that it retells, and no rows of its own."""
+    by_count: dict[Scalar, list[Draft]] = defaultdict(list)
+    for draft in _fullest_first(drafts):
+        same = by_count[_count(draft)]
+        if draft.from_table or not _absorbed(draft, same, ("name", "date")):
+            same.append(draft)
+    records = [draft for same in by_count.values() for draft in same]
+    rows = [draft for draft in records if draft.from_table]
+    if rows:
+        return rows + [d for d in records if d.event.status not in {r.event.status for r in rows}]
+    return _without_totals(records)
+
+
+def _without_totals(records: list[Draft]) -> list[Draft]:
+    """A count that is the sum of the others, or of the same holder's others, is their total."""
+    sums: dict[Scalar, list[float]] = defaultdict(list)
+    holders = [_holder(draft) for draft in records]
+    counts = [_count(draft) for draft in records]
+    for holder, count in zip(holders, counts, strict=True):
+        if isinstance(count, int | float):
+            for key in {holder, None}:
+                sums[key].append(count)
+    totals = {(key, sum(parts) / 2) for key, parts in sums.items() if len(parts) > 2}
+    return [
+        draft
+        for draft, holder, count in zip(records, holders, counts, strict=True)
+        if not {(holder, count), (None, count)} & totals
+    ]
+
+
+def _holder(draft: Draft) -> Scalar:
+    found = (draft.event.get(role.name) for role in draft.kind.roles if role.fallback == "others")
+    return next((argument.value for argument in found if argument), None)
+
+
+def _facts(drafts: list[Draft]) -> list[Draft]:
+    facts: list[Draft] = []
+    for draft in _fullest_first(drafts):
+        if not _absorbed(draft, facts, ("name", "money", "shares")):
+            facts.append(draft)
+    return facts
+
+
+def _fullest_first(drafts: list[Draft]) -> list[Draft]:
+    def weight(draft: Draft) -> tuple[bool, float]:
+        best = {a.role: a.confidence for a in draft.event.arguments}
+        return draft.from_table, draft.event.confidence * sum(best.values())
+
+    return sorted(drafts, key=weight, reverse=True)
+
+
+def _absorbed(draft: Draft, kept: list[Draft], telling: tuple[Kind, ...]) -> bool:
+    """Give `draft`'s further roles to the first of `kept` that no `telling` value sets apart."""
+    roles = [role.name for role in draft.kind.roles if role.kind in telling]
+    for index, other in enumerate(kept):
+        if not any(_differ(_sure(draft, role), _sure(other, role)) for role in roles):
+            had = other.event.arguments
+            more = [a for a in draft.event.arguments if all(a.role != b.role for b in had)]
+            kept[index] = replace(other, event=replace(other.event, arguments=(*had, *more)))
+            return True
+    return False
+
+
+def _sure(draft: Draft, role: str) -> set[Scalar]:
+    arguments = draft.event.arguments
+    return {a.value for a in arguments if a.role == role and a.confidence > _SURE} - {None}
+
+
+def _differ(these: set[Scalar], those: set[Scalar]) -> bool:
+    """Two names of which one holds the other are the same name."""
+
+    def same(a: Scalar, b: Scalar) -> bool:
+        return a == b or (isinstance(a, str) and isinstance(b, str) and (a in b or b in a))
+
+    return bool(these and those) and not any(same(a, b) for a in these for b in those)
+
+
+def uncovered(drafts: list[Draft], in_filing: bool) -> Iterator[Draft]:
+    covering: dict[tuple[str, int], list[Draft]] = defaultdict(list)
+    for draft in drafts:
+        for name in draft.kind.covers:
+            covering[name, draft.group].append(draft)
+    for draft in drafts:
+        others = covering.get((draft.kind.name, draft.group), ())
+        if not any(_same_fact(draft, other, in_filing) for other in others):
+            yield draft
+
+
+def _values(draft: Draft, kind: Kind) -> set[Scalar]:
+    arguments = draft.event.arguments
+    return {a.value for a in arguments if draft.kind.role(a.role).kind == kind} - {None}
+
+
+def _same_fact(covered: Draft, covering: Draft, in_filing: bool) -> bool:
+    if covered.event.trigger and covered.event.trigger == covering.event.trigger:
+        return True
+    names, theirs = _values(covered, "name"), _values(covering, "name")
+    if covering.kind.family == "many" and in_filing:
+        return True
+    if _values(covered, "shares") & _values(covering, "shares"):
+        return True
+    amounts: tuple[Kind, ...] = ("shares", "money")
+    if any(_differ(_values(covered, kind), _values(covering, kind)) for kind in amounts):
+        return False
+    return bool(names & theirs) if covering.kind.family == "many" else bool(names) and names <= theirs

@@ -1,0 +1,59 @@
+"""Start and end scores to spans."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from yaosu.model.runtime import Floats
+from yaosu.prepare.passages import Offsets
+from yaosu.schema import Kind
+
+# No span is longer than this: past it, a start has been paired with some later span's end.
+_LONGEST: dict[Kind, int] = {"name": 80, "text": 120, "date": 32}
+_LONGEST_OTHER = 36
+_FAINT = 2.5
+
+
+@dataclass(frozen=True)
+class Mention:
+    """A span of the model's copy. `place` is its first row in the reader's output."""
+
+    start: int
+    end: int
+    confidence: float
+    place: int
+
+
+def probability(logit: float) -> float:
+    return float(0.5 + 0.5 * np.tanh(logit / 2))
+
+
+def find_spans(
+    starts: Floats, ends: Floats, offsets: Offsets, kind: Kind, threshold: float
+) -> list[Mention]:
+    """Spans whose start and end logits average above `threshold`, in order, never overlapping.
+
+    A start takes the best end before the next span begins, so one missed end cannot stretch a
+    span across its neighbour.
+    """
+    longest = _LONGEST.get(kind, _LONGEST_OTHER)
+    candidates = []
+    for first in np.flatnonzero(starts > threshold - _FAINT).tolist():
+        near = offsets[first : first + longest]
+        after = first + int(np.count_nonzero(near - near[0] == np.arange(len(near))))
+        if len(sure := np.flatnonzero(ends[first:after] > 0)):
+            past = first + int(sure[0]) + 1
+            if len(following := np.flatnonzero(starts[past:after] > 0)):
+                after = past + int(following[0])
+        last = first + int(ends[first:after].argmax())
+        score = float(min(starts[first] + ends[last], 2 * (min(starts[first], ends[last]) + _FAINT))) / 2
+        if score > threshold:
+            candidates.append((float(starts[first] + ends[last]), score, first, last))
+    taken = np.zeros(len(offsets), dtype=bool)
+    mentions = []
+    for _, score, first, last in sorted(candidates, reverse=True):
+        if not taken[first : last + 1].any():
+            taken[first : last + 1] = True
+            span = int(offsets[first]), int(offsets[last]) + 1
+            mentions.append(Mention(*span, probability(score), first))
+    return sorted(mentions, key=lambda mention: mention.start)

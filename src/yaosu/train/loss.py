@@ -1,0 +1,148 @@
+"""One batch of exercises through the network, and the joint loss of its questions."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+from torch.nn.utils.rnn import pad_sequence
+
+from yaosu.model.questions import distances, link_scores
+from yaosu.model.vocab import PAD, UNK, Ids, framed
+from yaosu.prepare.passages import Offsets
+from yaosu.train.encoder import Encoder
+from yaosu.train.lessons import Answer, Exercise
+from yaosu.train.network import PartNetwork
+
+_HIDDEN_TOKENS = 0.02
+_DROPOUT = 0.1
+_ROUND_TO = 32
+_FAR = 1e4
+_UNKNOWN = -1.0
+
+
+def batch_loss(
+    encoder: Encoder, part: PartNetwork, batch: Sequence[Exercise], focal: bool, seed: int
+) -> Tensor:
+    """Noise comes from `seed` alone, as batches run side by side in threads."""
+    device, noise = part.filter.bias.device, np.random.default_rng(seed)
+    cut = [(e, run, p) for e in batch for run, ps in enumerate(e.scope.runs) for p in ps]
+    passages = [
+        framed(np.where(noise.random(len(p.offsets)) < _HIDDEN_TOKENS, UNK, e.ids[p.offsets]))
+        for e, _, p in cut
+    ]
+    firsts = np.cumsum([0, *map(len, passages)])[:-1]
+    # bf16 compiles a kernel for each new shape, so the row's length is rounded up.
+    passages.append(np.full(_ROUND_TO - sum(map(len, passages)) % _ROUND_TO, PAD))
+    ids = torch.from_numpy(np.concatenate(passages)).to(device)
+    states, cues = (out[0] for out in part.heads(encoder(ids[None], list(map(len, passages)))))
+    kept = torch.from_numpy(noise.random(states.shape) >= _DROPOUT).to(device)
+    states = states * kept / (1 - _DROPOUT)
+
+    rows: dict[int, list[Ids]] = {id(exercise): [] for exercise in batch}
+    for (exercise, _, passage), first in zip(cut, firsts, strict=True):
+        rows[id(exercise)].append(first + 1 + np.arange(passage.own.start, passage.own.stop))
+    where = [np.concatenate(rows[id(exercise)]) for exercise in batch]
+
+    loss = _type_loss(part, cues, batch, where, focal)
+    asked = [(a, e.scope.offsets[a.view], w[a.view]) for e, w in zip(batch, where, strict=True) for a in e.answers]
+    asked.sort(key=lambda question: len(question[1]))
+    for _, group in groupby(asked, key=lambda q: int(np.searchsorted([96, 288], len(q[1])))):
+        loss = loss + _reader_loss(part, states, list(group), focal)
+    return loss
+
+
+def _judged(logits: Tensor, truth: Tensor, focal: bool) -> Tensor:
+    """The summed loss of choices along dimension 1, leaving out those of unknown truth.
+
+    The default sets all the wrong choices against zero in one softmax, and all the right ones in
+    another, so that a few right places among hundreds are not drowned.
+    """
+    logits, truth = logits.float(), truth.to(logits.device)
+    if focal:
+        errors = functional.binary_cross_entropy_with_logits(logits, truth.clamp(0), reduction="none")
+        return (errors * (1 - torch.exp(-errors)) ** 2 * (truth >= 0)).sum()
+    wrong = logits.masked_fill(truth != 0, -_FAR).logsumexp(1)
+    right = (-logits).masked_fill(truth != 1, -_FAR).logsumexp(1)
+    return (functional.softplus(wrong) + functional.softplus(right)).sum()
+
+
+def _type_loss(
+    part: PartNetwork, cues: Tensor, batch: Sequence[Exercise], where: list[Ids], focal: bool
+) -> Tensor:
+    runs, truth = [], []
+    for exercise, rows in zip(batch, where, strict=True):
+        for run, known in exercise.types.items():
+            places = rows[exercise.scope.bounds[run] : exercise.scope.bounds[run + 1]]
+            runs.append(np.resize(places, max(map(len, where))))
+            truth.append([float(known.get(name, _UNKNOWN)) for name in part.types])
+    if not runs:
+        return cues.new_zeros((), dtype=torch.float32)
+    best = torch.from_numpy(np.stack(runs)).to(cues.device)
+    best = best.gather(1, cues.detach()[best].argmax(1))
+    return _judged(cues.gather(0, best)[:, None], torch.tensor(truth)[:, None], focal)
+
+
+def _reader_loss(
+    part: PartNetwork, states: Tensor, asked: list[tuple[Answer, Offsets, Ids]], focal: bool
+) -> Tensor:
+    def padded(rows: Iterator[Ids]) -> Tensor:
+        grid = pad_sequence([torch.from_numpy(row) for row in rows], batch_first=True)
+        return functional.pad(grid, (0, -grid.shape[1] % _ROUND_TO)).to(states.device)
+
+    rows = padded(rows for _, _, rows in asked)
+    starts, ends, links = part.reader(
+        states.index_select(0, rows.flatten()).view(*rows.shape, -1),
+        torch.tensor([part.types.index(a.type) for a, _, _ in asked], device=states.device),
+        padded(distances(offsets, answer.anchor) for answer, offsets, _ in asked),
+        torch.tensor([len(offsets) for _, offsets, _ in asked], device=states.device),
+    )
+    pairs = [(i, slot) for i, (answer, _, _) in enumerate(asked) for slot in answer.targets]
+    questions, slots = [i for i, _ in pairs], [part.slots.index(slot) for _, slot in pairs]
+    logits = torch.stack([starts[questions, :, slots], ends[questions, :, slots]], 2).float()
+    scores = logits.detach().cpu().numpy()
+    truth = np.full(scores.shape, _UNKNOWN, dtype=np.float32)
+    for row, (index, slot) in enumerate(pairs):
+        _mark(truth[row], scores[row], *asked[index][:2], slot)
+    loss = _judged(logits, torch.from_numpy(truth), focal)
+    for vectors, (answer, offsets, _) in zip(links.unbind(), asked, strict=True):
+        loss = loss + _link_loss(vectors, answer, offsets)
+    return loss
+
+
+def _mark(truth: np.ndarray, scores: np.ndarray, answer: Answer, offsets: Offsets, slot: str) -> None:
+    """Of a label's several places, the one that the model now likes best counts as the truth."""
+    truth[: len(offsets)] = 0
+    for span in answer.unknown:
+        truth[slice(*np.searchsorted(offsets, span))] = _UNKNOWN
+    chosen = []
+    for target in answer.targets[slot]:
+        spans, echoes = _shown(offsets, target.spans), _shown(offsets, target.echoes)
+        for first, last in spans + echoes:
+            truth[first, 0] = truth[last, 1] = _UNKNOWN
+        if spans or echoes:
+            chosen.append(max(spans or echoes, key=lambda s: scores[s[0], 0] + scores[s[1], 1]))
+    for first, last in chosen:
+        truth[first, 0] = truth[last, 1] = 1
+
+
+def _shown(offsets: Offsets, spans: Sequence[tuple[int, int]]) -> list[tuple[int, int]]:
+    """The first and last place of each span that the view holds whole."""
+    places = [(*np.searchsorted(offsets, span).tolist(), span[1] - span[0]) for span in spans]
+    return [(first, after - 1) for first, after, size in places if after - first == size]
+
+
+def _link_loss(vectors: Tensor, answer: Answer, offsets: Offsets) -> Tensor | float:
+    """Which mentions belong together, where some role has more than one."""
+    if not answer.events or all(len(set(t)) < 2 for t in answer.targets.values()):
+        return 0.0
+    spans = [span for span in sorted(frozenset.union(*answer.events)) if _shown(offsets, [span])]
+    if len(spans) < 2:
+        return 0.0
+    member = torch.tensor([[float(span in event) for event in answer.events] for span in spans])
+    together = (member @ member.T).clamp(max=1).to(vectors.device)
+    scores = link_scores(vectors[[first for first, _ in _shown(offsets, spans)]]).float()
+    errors = functional.binary_cross_entropy_with_logits(scores, together, reduction="none")
+    return errors.triu(1).sum() / len(spans)
