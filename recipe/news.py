@@ -11,6 +11,7 @@ from recipe.cues import FALSE_FRIENDS, ROLES, denying, without_cue
 from yaosu.document import Document
 from yaosu.labels.example import Example
 from yaosu.prepare.clean import fold
+from yaosu.schema import builtin_schema
 
 _SENTENCE = re.compile(r"[^。！？\n]+[。！？]?")
 _PUBLIC_AFFAIRS = re.compile(
@@ -38,13 +39,34 @@ def _free_texts(data: Path) -> Iterator[str]:
             yield text
 
 
-def news_negatives(data: Path) -> Iterator[Example]:
+def _free_sentences(data: Path) -> list[str]:
     sentences = (s for text in _free_texts(data) for s in _SENTENCE.findall(text))
-    for sentence in dict.fromkeys(s for s in sentences if 8 <= len(s) <= 160):
+    return list(dict.fromkeys(s for s in sentences if 8 <= len(s) <= 160))
+
+
+def news_negatives(data: Path) -> Iterator[Example]:
+    for sentence in _free_sentences(data):
         absent, folded = without_cue(sentence), fold(sentence)
         hard = bool(FALSE_FRIENDS.search(folded))
-        if len(absent) < len(ROLES) and _PUBLIC_AFFAIRS.search(folded) and not _COMPANY.search(folded):
+        if (
+            len(absent) < len(ROLES)
+            and _PUBLIC_AFFAIRS.search(folded)
+            and not _COMPANY.search(folded)
+        ):
             absent, hard = set(ROLES), True
         if len(absent) == len(ROLES):
-            example = Example(Document(sentence, source="news"), (), {}, weight=0.4 if hard else 0.08)
+            example = Example(
+                Document(sentence, source="news"), (), {}, weight=0.4 if hard else 0.08
+            )
             yield denying(example, absent)
+
+
+def news_without_companies(data: Path) -> Iterator[Example]:
+    """A death, a fire or a bankruptcy in which no company figures is no announcement event."""
+    announced = {kind.name for kind in builtin_schema() if kind.family != "sentence"}
+    for sentence in _free_sentences(data):
+        absent = without_cue(sentence)
+        if announced - absent and not re.search(_COMPANY.pattern + "|股|董事|企业", fold(sentence)):
+            yield denying(
+                Example(Document(sentence, source="news"), (), {}, weight=0.5), absent | announced
+            )

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from recipe.cues import PLEDGE_TYPES, ROLES, denying, without_cue
 from recipe.equity_marks import enriched
+from recipe.fillers import Fillers
 from yaosu.labels.example import Example
 from yaosu.labels.load import load_examples
 from yaosu.prepare.prepared import prepare
@@ -74,7 +75,9 @@ def _newly_reported(example: Example) -> Example | None:
     if EXTENSION.search(title):
         return None
     reported = {"股权解除质押"} if released else {"股权质押"}
-    if released and (_PLEDGED_AGAIN.search(title, released.end()) or re.search("质押[及暨和与、]", title)):
+    if released and (
+        _PLEDGED_AGAIN.search(title, released.end()) or re.search("质押[及暨和与、]", title)
+    ):
         reported.add("股权质押")
     records = tuple(record for record in example.records if record.type in reported)
     missed = reported - {record.type for record in records}
@@ -84,8 +87,32 @@ def _newly_reported(example: Example) -> Example | None:
         # With one count released and pledged again, the two records' labels are often mixed.
         doubtful = frozenset({"原质押开始日期"})
         records = tuple(
-            replace(r, labels=tuple(x for x in r.labels if x.role not in doubtful), unknown=doubtful)
+            replace(
+                r, labels=tuple(x for x in r.labels if x.role not in doubtful), unknown=doubtful
+            )
             for r in records
         )
     labelled = {name: roles for name, roles in example.labelled.items() if name not in missed}
     return replace(example, records=records, labelled=labelled | {"质押展期": ROLES["质押展期"]})
+
+
+def with_english_names(data: Path, fillers: Fillers) -> Iterator[Example]:
+    """Every tenth CCKS document again, its company or holder renamed: the set has few such names."""
+    for example in load_examples(data / "ccks2020/train.jsonl", builtin_schema())[::10]:
+        roles = [r.name for r in builtin_schema()[example.records[0].type].roles if r.fallback]
+        name = example.records[0].get(roles[0])
+        if name and example.records[0].type != "股权质押":
+            english = fillers.make("english")
+            records = tuple(
+                replace(
+                    r,
+                    labels=tuple(
+                        replace(x, text=x.text.replace(name.text, english)) for x in r.labels
+                    ),
+                )
+                for r in example.records
+            )
+            document = replace(
+                example.document, text=example.document.text.replace(name.text, english)
+            )
+            yield replace(example, document=document, records=records, weight=0.3)

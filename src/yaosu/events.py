@@ -107,6 +107,11 @@ class Result:
             "events": [event.to_dict() for event in self.events],
         }
 
+    def _repr_html_(self) -> str:
+        from yaosu.write.html import render
+
+        return render(self)
+
     @classmethod
     def from_dict(cls, line: Mapping[str, Any]) -> "Result":
         return cls(

@@ -59,10 +59,14 @@ class Speller:
             return Value(self.copy.spelling(start, end))
         unit = ""
         if role.kind == "shares" and self.prepared.filing and not text.startswith("股", end):
-            floor = max(start - _HEADER_REACH, text.rfind("。", max(0, start - _HEADER_REACH), start), 0)
+            floor = max(
+                start - _HEADER_REACH, text.rfind("。", max(0, start - _HEADER_REACH), start), 0
+            )
             unit = next(iter(_HEADER_UNIT.findall(text, floor, start)), "")
         before, after = text[max(0, start - _CONTEXT) : start], text[end : end + _CONTEXT]
-        return read_value(role.kind, text[start:end], before=before, after=after, unit=unit, today=self._today)
+        return read_value(
+            role.kind, text[start:end], before=before, after=after, unit=unit, today=self._today
+        )
 
     def _name(self, start: int, end: int) -> str:
         return _HONORIFIC.sub("", self.copy.spelling(start, end))

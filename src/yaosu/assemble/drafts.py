@@ -45,7 +45,9 @@ def draft(findings: Iterable[Finding], speller: Speller) -> Iterator[Draft]:
     for (name, group), same in unanchored.items():
         arguments = _vote(argument for finding in same for argument in _arguments(finding, speller))
         confidence = round(max(finding.confidence for finding in same), 3)
-        yield Draft(same[0].kind, Event(name, arguments, None, status_of_title(title), confidence), group)
+        yield Draft(
+            same[0].kind, Event(name, arguments, None, status_of_title(title), confidence), group
+        )
 
 
 def _arguments(finding: Finding, speller: Speller) -> list[Argument]:

@@ -145,4 +145,6 @@ def _same_fact(covered: Draft, covering: Draft, in_filing: bool) -> bool:
     amounts: tuple[Kind, ...] = ("shares", "money")
     if any(_differ(_values(covered, kind), _values(covering, kind)) for kind in amounts):
         return False
-    return bool(names & theirs) if covering.kind.family == "many" else bool(names) and names <= theirs
+    return (
+        bool(names & theirs) if covering.kind.family == "many" else bool(names) and names <= theirs
+    )

@@ -10,7 +10,9 @@ class Counts:
     gold: int = 0
 
     def __add__(self, other: "Counts") -> "Counts":
-        return Counts(self.hits + other.hits, self.predicted + other.predicted, self.gold + other.gold)
+        return Counts(
+            self.hits + other.hits, self.predicted + other.predicted, self.gold + other.gold
+        )
 
     @property
     def precision(self) -> float:

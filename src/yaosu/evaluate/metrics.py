@@ -34,7 +34,9 @@ def _hits(gold: Record, predicted: Record) -> int:
 
 def judge_spans(gold: Sequence[Record], predicted: Sequence[Record]) -> Judged:
     """`trigger_f1` and `argument_f1`: sets of (role, offsets), whichever event they are in."""
-    return _compared(*([label for r in records for label in r.labels] for records in (gold, predicted)))
+    return _compared(
+        *([label for r in records for label in r.labels] for records in (gold, predicted))
+    )
 
 
 def judge_records(gold: Sequence[Record], predicted: Sequence[Record]) -> Judged:

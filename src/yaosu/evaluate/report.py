@@ -31,9 +31,13 @@ class Report:
         for name in dict.fromkeys(record.type for record in (*gold.records, *predicted)):
             if name in gold.labelled:
                 roles = gold.labelled[name] | {TRIGGER}
-                self._add_type(gold, name, _only(gold.records, name, roles), _only(predicted, name, roles))
+                self._add_type(
+                    gold, name, _only(gold.records, name, roles), _only(predicted, name, roles)
+                )
 
-    def _add_type(self, example: Example, name: str, gold: list[Record], predicted: list[Record]) -> None:
+    def _add_type(
+        self, example: Example, name: str, gold: list[Record], predicted: list[Record]
+    ) -> None:
         by_span = example.format in ("fewfc", "yaosu") and self._family(name) == "sentence"
         if by_span:
             self._counts["contest", name, ""] += contest_credit(gold, predicted)
@@ -52,8 +56,12 @@ class Report:
             self._note(gold, "extra" if predicted else "missed", min(spans, default=0), type=names)
 
     def _note(self, example: Example, outcome: str, at: int, **what: str) -> None:
-        context = example.document.text[max(0, at - _CONTEXT) : at + 2 * _CONTEXT] if at >= 0 else ""
-        self.errors.append({"id": example.document.id, "error": outcome, **what, "context": context})
+        context = (
+            example.document.text[max(0, at - _CONTEXT) : at + 2 * _CONTEXT] if at >= 0 else ""
+        )
+        self.errors.append(
+            {"id": example.document.id, "error": outcome, **what, "context": context}
+        )
 
     def _family(self, name: str) -> str:
         return self._schema[name].family if name in self._schema else "sentence"
@@ -65,7 +73,9 @@ class Report:
             "documents": self.documents,
             **self._scores(names),
             **{key: sum(marks) / len(marks) for key, marks in self._alarms.items()},
-            "families": {f: self._scores([n for n in names if self._family(n) == f]) for f in families},
+            "families": {
+                f: self._scores([n for n in names if self._family(n) == f]) for f in families
+            },
             "types": {name: self._scores([name]) | {"roles": self._roles(name)} for name in names},
         }
 

@@ -1,5 +1,6 @@
 """Gold files scored against a model or a file of predictions."""
 
+import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby
@@ -25,7 +26,9 @@ def _counted(example: Example, schema: Schema) -> Example:
     """Any event is an alarm in news. In a file, only the announcement data sets' types are."""
     in_file = example.document.source == example.document.id
     roles = every_role(schema)
-    return replace(example, labelled={t.name: roles[t.name] for t in schema if t.names or not in_file})
+    return replace(
+        example, labelled={t.name: roles[t.name] for t in schema if t.names or not in_file}
+    )
 
 
 def with_texts(gold: Sequence[Example], inputs: Sequence[Path]) -> list[Example]:
@@ -61,6 +64,18 @@ def score_model(extractor: Extractor, gold: Iterable[Example]) -> Report:
     return report
 
 
+def load_predictions(path: Path, schema: Schema) -> dict[str, Result | Example]:
+    """By id: our own output lines whole, since they hold values and status; others as labels."""
+    examples = load_examples(path, schema)
+    if examples[0].format != "yaosu":
+        return {example.document.id: example for example in examples}
+    lines = (json.loads(line) for line in path.read_text("utf-8-sig").split("\n") if line.strip())
+    try:
+        return {str(line["id"]): Result.from_dict(line) for line in lines if "error" not in line}
+    except (KeyError, TypeError, ValueError):
+        return {example.document.id: example for example in examples}
+
+
 def score_predictions(
     predicted: Mapping[str, Result | Example], gold: Sequence[Example], schema: Schema
 ) -> Report:
@@ -68,7 +83,9 @@ def score_predictions(
     report = Report(schema)
     found = [predicted.get(e.document.id) or predicted.get(Path(e.document.id).name) for e in gold]
     if not any(found):
-        raise InputError(f"no prediction has the id of a gold item, such as {gold[0].document.id!r}")
+        raise InputError(
+            f"no prediction has the id of a gold item, such as {gold[0].document.id!r}"
+        )
     for example, prediction in zip(gold, found, strict=True):
         if isinstance(prediction, Result):
             report.add(example, list(records_from(prediction, example.format, schema)))

@@ -61,7 +61,9 @@ class Cascade:
         for reading in self._readings:
             reading.turn_to(Scope.of_filing(opening, []))
             seen |= reading.types(0)
-        seen = {other: sure for name, sure in seen.items() for other in self._schema[name].asked_with} | seen
+        seen = {
+            other: sure for name, sure in seen.items() for other in self._schema[name].asked_with
+        } | seen
         for reading in readings:
             chosen = [name for name in reading.part.info.owns if name in seen and name in types]
             if chosen:

@@ -46,7 +46,10 @@ def find_spans(
             if len(following := np.flatnonzero(starts[past:after] > 0)):
                 after = past + int(following[0])
         last = first + int(ends[first:after].argmax())
-        score = float(min(starts[first] + ends[last], 2 * (min(starts[first], ends[last]) + _FAINT))) / 2
+        score = (
+            float(min(starts[first] + ends[last], 2 * (min(starts[first], ends[last]) + _FAINT)))
+            / 2
+        )
         if score > threshold:
             candidates.append((float(starts[first] + ends[last]), score, first, last))
     taken = np.zeros(len(offsets), dtype=bool)

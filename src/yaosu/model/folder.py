@@ -65,7 +65,9 @@ def open_folder(path: Path) -> Folder:
                 f"{FORMAT}. Upgrade yaosu."
             )
         parts = tuple(PartInfo(**part) for part in manifest["parts"])
-        folder = Folder(path, manifest["name"], load_schema(path / SCHEMA), parts, manifest["crc32"])
+        folder = Folder(
+            path, manifest["name"], load_schema(path / SCHEMA), parts, manifest["crc32"]
+        )
     except UsageError as error:
         raise damaged(path, str(error)) from error
     except (OSError, ValueError, KeyError, TypeError) as error:

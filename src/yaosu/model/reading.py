@@ -43,7 +43,9 @@ class Reading:
 
     def turn_to(self, scope: Scope) -> None:
         outputs = [self._encode(passage) for run in scope.runs for passage in run]
-        self._states, self._cues = (np.concatenate(o, axis=1)[0] for o in zip(*outputs, strict=True))
+        self._states, self._cues = (
+            np.concatenate(o, axis=1)[0] for o in zip(*outputs, strict=True)
+        )
         self.scope = scope
 
     def types(self, run: int) -> dict[str, float]:
@@ -80,7 +82,9 @@ class Reading:
         for role in kind.roles:
             if role.name != kind.anchor:
                 slot = self.part.info.slots.index(role.slot)
-                found = find_spans(starts[:, slot], ends[:, slot], offsets, role.kind, THRESHOLDS["role"])
+                found = find_spans(
+                    starts[:, slot], ends[:, slot], offsets, role.kind, THRESHOLDS["role"]
+                )
                 mentions += [(role.name, mention) for mention in found]
         return Roles(mentions, link_scores(links[[mention.place for _, mention in mentions]]))
 

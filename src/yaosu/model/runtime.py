@@ -30,7 +30,9 @@ class Graph:
         self._inputs = [given.name for given in self._session.get_inputs()]
 
     def __call__(self, *inputs: NDArray[Any]) -> list[Floats]:
-        outputs: list[Floats] = self._session.run(None, dict(zip(self._inputs, inputs, strict=True)))
+        outputs: list[Floats] = self._session.run(
+            None, dict(zip(self._inputs, inputs, strict=True))
+        )
         return outputs
 
 

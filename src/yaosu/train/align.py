@@ -113,7 +113,9 @@ def _cost(text: str, anchor: Span, kind: EventType, roles: Iterable[Target]) -> 
 
     A count's role begins with that word, as 解除 begins 解除股数.
     """
-    sentence = text[text.rfind("。", 0, anchor[0]) + 1 : anchor[1]] + text[anchor[1] :].split("。", 1)[0]
+    sentence = (
+        text[text.rfind("。", 0, anchor[0]) + 1 : anchor[1]] + text[anchor[1] :].split("。", 1)[0]
+    )
     unnamed = kind.anchor[:2] not in sentence
     return _UNNAMED_COST * unnamed + sum(_gap(text, anchor, role.spans)[0] for role in roles)
 
@@ -135,7 +137,9 @@ def _occurrences(written: str, kind: Kind, prepared: Prepared) -> list[Span]:
     if kind == "name":
         spellings += [s for s, end in prepared.short_names.items() if text.endswith(wanted, 0, end)]
         # "The company" stands for the issuer on every line, and marks nothing.
-        spellings = [wanted] + [s for s in spellings[1:] if not s.endswith(("本公司", "上市公司")) and s != "公司"]
+        spellings = [wanted] + [
+            s for s in spellings[1:] if not s.endswith(("本公司", "上市公司")) and s != "公司"
+        ]
     pattern = "|".join(map(re.escape, sorted(spellings, key=len, reverse=True)))
     spans = [found.span() for found in re.finditer(pattern, text)] if wanted else []
     if kind in ("name", "text", "flag"):
@@ -158,4 +162,6 @@ def _inside_number(text: str, start: int, end: int) -> bool:
     """Digits before a span may be another cell's in a flattened table, but never in prose."""
     if text[end - 1].isdigit() and _MORE_DIGITS.match(text, end):
         return True
-    return bool(_DIGITS_BEFORE.search(text, max(0, start - 2), start)) and text.startswith("股", end)
+    return bool(_DIGITS_BEFORE.search(text, max(0, start - 2), start)) and text.startswith(
+        "股", end
+    )

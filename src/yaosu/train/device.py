@@ -31,7 +31,9 @@ def batch_threads(device: torch.device) -> Iterator[ThreadPoolExecutor]:
     threads = 2 if device.type == "cpu" and cores > 1 else 1
     torch.set_num_threads(cores // threads)
     try:
-        with ThreadPoolExecutor(threads, "batch", torch.set_num_threads, (cores // threads,)) as pool:
+        with ThreadPoolExecutor(
+            threads, "batch", torch.set_num_threads, (cores // threads,)
+        ) as pool:
             yield pool
     finally:
         torch.set_num_threads(cores)

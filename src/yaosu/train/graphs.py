@@ -15,7 +15,9 @@ _LEVELS = 63
 _SCALE = ".scale"
 
 
-def to_graph(module: nn.Module, inputs: Mapping[str, tuple[Tensor, int | None]], int8: bool) -> bytes:
+def to_graph(
+    module: nn.Module, inputs: Mapping[str, tuple[Tensor, int | None]], int8: bool
+) -> bytes:
     """`inputs` gives each input's sample, and its axis of varying length."""
     buffer = io.BytesIO()
     with warnings.catch_warnings():
@@ -38,7 +40,9 @@ def to_graph(module: nn.Module, inputs: Mapping[str, tuple[Tensor, int | None]],
     weights = {name: tensor.float() for name, tensor in module.state_dict().items()}
     if int8:
         _quantise(graph, weights)
-    graph.initializer.extend(numpy_helper.from_array(t.numpy(), name) for name, t in weights.items())
+    graph.initializer.extend(
+        numpy_helper.from_array(t.numpy(), name) for name, t in weights.items()
+    )
     for node in graph.node:
         node.doc_string = ""
     return bytes(model.SerializeToString())
@@ -46,7 +50,11 @@ def to_graph(module: nn.Module, inputs: Mapping[str, tuple[Tensor, int | None]],
 
 def _quantise(graph: onnx.GraphProto, weights: dict[str, Tensor]) -> None:
     """Store matrices as int8 with a scale a row. The runtime fuses these nodes when it loads."""
-    transposed = {n.output[0]: n.input[0] for n in graph.node if n.op_type == "Transpose" and n.input[0] in weights}
+    transposed = {
+        n.output[0]: n.input[0]
+        for n in graph.node
+        if n.op_type == "Transpose" and n.input[0] in weights
+    }
     nodes = []
     for node in graph.node:
         out = node.output[0]
@@ -55,7 +63,9 @@ def _quantise(graph: onnx.GraphProto, weights: dict[str, Tensor]) -> None:
             levels, weights[name + _SCALE] = _levels(weights[name])
             weights[name] = levels.T.contiguous()
             nodes += [
-                helper.make_node("DynamicQuantizeLinear", node.input[:1], [f"{out}/{p}" for p in "qsz"]),
+                helper.make_node(
+                    "DynamicQuantizeLinear", node.input[:1], [f"{out}/{p}" for p in "qsz"]
+                ),
                 helper.make_node("Mul", [f"{out}/s", name + _SCALE], [f"{out}/scale"]),
                 helper.make_node("MatMulInteger", [f"{out}/q", name, f"{out}/z"], [f"{out}/int"]),
             ]

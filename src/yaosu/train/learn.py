@@ -26,9 +26,13 @@ def slots_of(schema: Schema, types: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(role.slot for name in types for role in schema[name].roles))
 
 
-def new_part(encoder: Encoder, vocab: Vocab, schema: Schema, types: list[str], seed: int) -> TrainablePart:
+def new_part(
+    encoder: Encoder, vocab: Vocab, schema: Schema, types: list[str], seed: int
+) -> TrainablePart:
     torch.manual_seed(seed)
-    network = PartNetwork(encoder.shape.width, [FULL_NAME, *types], [ANCHOR, *slots_of(schema, types)])
+    network = PartNetwork(
+        encoder.shape.width, [FULL_NAME, *types], [ANCHOR, *slots_of(schema, types)]
+    )
     return TrainablePart(encoder, vocab, network, types)
 
 
@@ -45,7 +49,9 @@ def learn(
     console.print(f"{len(lessons)} examples; {reach.summary()}")
     run = [(e.document.text, e.weight, [r.labels for r in e.records]) for e in examples]
     digest = hashlib.sha256(ascii((run, settings, part.network.types)).encode()).hexdigest()
-    with Progress(console=console, disable=not console.is_terminal, speed_estimate_period=300) as bar:
+    with Progress(
+        console=console, disable=not console.is_terminal, speed_estimate_period=300
+    ) as bar:
         task, told = bar.add_task("training"), 0
 
         def progress(done: int, total: int, loss: float) -> None:
@@ -56,5 +62,13 @@ def learn(
                 told, left = 20 * done // total, (bar.tasks[0].time_remaining or 0) / 60
                 console.print(f"{done / total:4.0%}  loss {loss:.2f}  {left:.1f} min left")
 
-        fit(part.encoder, part.network, lessons, schema, settings, Checkpoint(checkpoint, digest), progress)
+        fit(
+            part.encoder,
+            part.network,
+            lessons,
+            schema,
+            settings,
+            Checkpoint(checkpoint, digest),
+            progress,
+        )
     return reach

@@ -93,7 +93,11 @@ class Lesson:
         budget = _BODY_BUDGET - length(self.sentences[i] for i in chosen) // 2
         for index in rng.sample(rest, len(rest)) if any(self.holding.values()) else ():
             size = length([self.sentences[index]])
-            if index not in chosen and size < budget and rng.random() < (0.9 if kept[index] else 0.1):
+            if (
+                index not in chosen
+                and size < budget
+                and rng.random() < (0.9 if kept[index] else 0.1)
+            ):
                 chosen.add(index)
                 budget -= size
         return Scope.of_filing(opening, [self.sentences[index] for index in sorted(chosen)])

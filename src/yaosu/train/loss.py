@@ -47,7 +47,11 @@ def batch_loss(
     where = [np.concatenate(rows[id(exercise)]) for exercise in batch]
 
     loss = _type_loss(part, cues, batch, where, focal)
-    asked = [(a, e.scope.offsets[a.view], w[a.view]) for e, w in zip(batch, where, strict=True) for a in e.answers]
+    asked = [
+        (a, e.scope.offsets[a.view], w[a.view])
+        for e, w in zip(batch, where, strict=True)
+        for a in e.answers
+    ]
     asked.sort(key=lambda question: len(question[1]))
     for _, group in groupby(asked, key=lambda q: int(np.searchsorted([96, 288], len(q[1])))):
         loss = loss + _reader_loss(part, states, list(group), focal)
@@ -62,7 +66,9 @@ def _judged(logits: Tensor, truth: Tensor, focal: bool) -> Tensor:
     """
     logits, truth = logits.float(), truth.to(logits.device)
     if focal:
-        errors = functional.binary_cross_entropy_with_logits(logits, truth.clamp(0), reduction="none")
+        errors = functional.binary_cross_entropy_with_logits(
+            logits, truth.clamp(0), reduction="none"
+        )
         return (errors * (1 - torch.exp(-errors)) ** 2 * (truth >= 0)).sum()
     wrong = logits.masked_fill(truth != 0, -_FAR).logsumexp(1)
     right = (-logits).masked_fill(truth != 1, -_FAR).logsumexp(1)
@@ -112,7 +118,9 @@ def _reader_loss(
     return loss
 
 
-def _mark(truth: np.ndarray, scores: np.ndarray, answer: Answer, offsets: Offsets, slot: str) -> None:
+def _mark(
+    truth: np.ndarray, scores: np.ndarray, answer: Answer, offsets: Offsets, slot: str
+) -> None:
     """Of a label's several places, the one that the model now likes best counts as the truth."""
     truth[: len(offsets)] = 0
     for span in answer.unknown:

@@ -44,7 +44,9 @@ def load_trainable(folder: Folder) -> list[TrainablePart]:
     return parts
 
 
-def save(path: Path, name: str, schema: Schema, parts: list[TrainablePart], int8: bool = True) -> None:
+def save(
+    path: Path, name: str, schema: Schema, parts: list[TrainablePart], int8: bool = True
+) -> None:
     """The model's name gains a digest of its files, so that output says which model made it."""
     files: dict[str, bytes] = {}
     encoders: dict[Encoder, str] = {}
@@ -55,7 +57,11 @@ def save(path: Path, name: str, schema: Schema, parts: list[TrainablePart], int8
             files |= {f"{place}/{file}": data for file, data in _encoder_files(part, int8)}
         files |= {f"parts/{index}/{file}": data for file, data in _part_files(part)}
         network = part.network
-        infos.append(PartInfo(f"parts/{index}", encoders[part.encoder], network.types, network.slots, part.owns))
+        infos.append(
+            PartInfo(
+                f"parts/{index}", encoders[part.encoder], network.types, network.slots, part.owns
+            )
+        )
     checksums = {file: zlib.crc32(data) for file, data in files.items()}
     manifest = {
         "format": FORMAT,
@@ -80,7 +86,11 @@ def _part_files(part: TrainablePart) -> Iterator[tuple[str, bytes]]:
     ids = torch.ones(1, 9).long()
     inputs: dict[str, dict[str, tuple[torch.Tensor, int | None]]] = {
         "heads": {"states": (torch.zeros(1, 9, part.encoder.shape.width), 1)},
-        "reader": {"states": (torch.zeros(1, 9, WIDTH), 1), "kind": (ids[0, :1], None), "distance": (ids, 1)},
+        "reader": {
+            "states": (torch.zeros(1, 9, WIDTH), 1),
+            "kind": (ids[0, :1], None),
+            "distance": (ids, 1),
+        },
         "filter": {"bigrams": (ids[0], 0), "ends": (torch.tensor([0, 4, 9]), 0)},
     }
     for name, module in part.network.named_children():

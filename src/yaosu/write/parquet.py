@@ -5,7 +5,7 @@ from itertools import islice
 from typing import Any, BinaryIO
 
 from yaosu.document import Failure
-from yaosu.errors import UsageError
+from yaosu.errors import needs_extra
 from yaosu.events import Result
 from yaosu.schema import Schema
 from yaosu.write.columns import Layout, Sort, cells, passed_columns
@@ -22,13 +22,9 @@ _TYPES: dict[Sort, str] = {
 
 
 def write(results: Iterable[Result | Failure], schema: Schema, out: BinaryIO) -> None:
-    try:
+    with needs_extra("parquet"):
         import pyarrow
         import pyarrow.parquet
-    except ImportError as error:
-        raise UsageError(
-            'Parquet output needs pyarrow. In a clone of yaosu, run: pip install ".[parquet]"'
-        ) from error
     layout = Layout(schema)
     passed, results = passed_columns(results)
     columns = layout.one_table(passed)

@@ -1,0 +1,38 @@
+"""The bundled model's scores, through the command line: python -m benchmarks.accuracy DATA."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any
+
+import yaosu
+from benchmarks import fddc
+
+RUNS = {
+    "fewfc": "fewfc/full/test_base.jsonl fewfc/full/test_trans.jsonl",
+    "ccks2020": "ccks2020/test.jsonl",
+    "chfinann": "chfinann/test.json",
+    "pledge": "labels/pledge.jsonl --inputs pdf",
+    "news": "labels/news.jsonl --inputs news/newswire.jsonl",
+    "other": "labels/other.jsonl --inputs pdf",
+    "contest_winner": "fewfc/transfer/test_trans.jsonl --predictions fewfc/transfer/contest_winner.jsonl",
+}
+
+
+def _evaluate(arguments: str, data: Path) -> dict[str, Any]:
+    command = [sys.executable, "-m", "yaosu", "evaluate", "--json", *arguments.split()]
+    scores = json.loads(
+        subprocess.run(command, cwd=data, check=True, stdout=subprocess.PIPE).stdout
+    )
+    groups = scores.pop("families") | scores.pop("types")
+    by_group = {name: own.get("argument_f1", own.get("record_f1")) for name, own in groups.items()}
+    return {**scores, "f1_by_group": by_group}
+
+
+if __name__ == "__main__":
+    folder, extractor = Path(sys.argv[1]).resolve(), yaosu.load()
+    figures = {name: _evaluate(arguments, folder) for name, arguments in RUNS.items()}
+    figures["contracts"] = fddc.contracts(extractor, folder)
+    figures["holdings"] = fddc.holdings(extractor, folder)
+    print(json.dumps(figures, ensure_ascii=False, indent=1))

@@ -1,0 +1,99 @@
+"""Speed against one BERT-base pass, start-up and memory: python -m benchmarks.speed DATA."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import yaosu
+
+REFERENCE = "google-bert/bert-base-chinese"
+COMMAND = [sys.executable, "-m", "yaosu", "extract"]
+_ROUNDS = 3
+
+
+def _texts(*files: Path) -> list[str]:
+    lines = (line for file in files for line in file.read_text("utf-8").split("\n") if line)
+    return list(dict.fromkeys(json.loads(line)["content"] for line in lines))
+
+
+def _best_seconds(work: Callable[[], object]) -> float:
+    times = []
+    for _ in range(_ROUNDS):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def reference_rate(sentences: list[str]) -> float:
+    """Characters a second of a bare fp32 forward pass, in batches of 16 sorted by length."""
+    import torch
+    from transformers import AutoModel, AutoTokenizer
+
+    model, tokenizer = (
+        AutoModel.from_pretrained(REFERENCE),
+        AutoTokenizer.from_pretrained(REFERENCE),
+    )
+    ordered = sorted(sentences, key=len)
+    # Every fourth batch: the same mix of lengths in a quarter of the time.
+    batches = [ordered[start : start + 16] for start in range(16, len(ordered), 64)]
+    inputs = [tokenizer(batch, padding=True, return_tensors="pt") for batch in batches]
+    with torch.inference_mode():
+        seconds = _best_seconds(lambda: [model(**given) for given in inputs])
+    return sum(len(text) for batch in batches for text in batch) / seconds
+
+
+def _command(*arguments: str | Path) -> dict[str, float]:
+    """One run of the command line, start-up included."""
+    start = time.perf_counter()
+    process = subprocess.Popen(
+        [*COMMAND, *arguments], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit(f"yaosu extract {arguments[0]} failed")
+    return {"seconds": time.perf_counter() - start, "peak_mb": usage.ru_maxrss / 1024}
+
+
+def measure(data: Path) -> dict[str, object]:
+    files = {
+        "sentences": [data / f"fewfc/full/test_{half}.jsonl" for half in ("base", "trans")],
+        "announcements": [data / "ccks2020/test.jsonl"],
+    }
+    # The commands come first: a child's peak memory starts from its parent's.
+    one = ["--text", "白鹭电气中标南岭电网采购项目，中标金额2.3亿元。"]
+    figures: dict[str, object] = {
+        "first_result": min(
+            (_command(*one) for _ in range(_ROUNDS)), key=lambda run: run["seconds"]
+        )
+    }
+    commands = {name: _command(*paths) for name, paths in files.items()}
+    with TemporaryDirectory() as scratch:
+        for name in ("pledge", "szse", "hkex"):
+            folder = data / "pdf" / name
+            run = _command(folder, "-o", Path(scratch) / "events.xlsx")
+            figures[f"pdf_{name}"] = run | {
+                "files_per_s": len(list(folder.iterdir())) / run["seconds"]
+            }
+    extractor, texts = yaosu.load(), {name: _texts(*paths) for name, paths in files.items()}
+    seconds = {
+        name: _best_seconds(lambda: list(extractor.extract_many(texts[name]))) for name in texts
+    }
+    figures["reference_chars_per_s"] = reference = reference_rate(texts["sentences"])
+    for name, own in texts.items():
+        rate = sum(map(len, own)) / seconds[name]
+        figures[name] = {
+            "chars_per_s": rate,
+            "times_reference": rate / reference,
+            "command": commands[name],
+        }
+    return figures
+
+
+if __name__ == "__main__":
+    print(json.dumps(measure(Path(sys.argv[1])), indent=1))
