@@ -16,7 +16,8 @@ RUNS = {
     "pledge": "labels/pledge.jsonl --inputs pdf",
     "news": "labels/news.jsonl --inputs news/newswire.jsonl",
     "other": "labels/other.jsonl --inputs pdf",
-    "contest_winner": "fewfc/transfer/test_trans.jsonl --predictions fewfc/transfer/contest_winner.jsonl",
+    "contest_winner": "fewfc/transfer/test_trans.jsonl"
+    " --predictions fewfc/transfer/contest_winner.jsonl",
 }
 
 

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -81,9 +82,11 @@ def measure(data: Path) -> dict[str, object]:
                 "files_per_s": len(list(folder.iterdir())) / run["seconds"]
             }
     extractor, texts = yaosu.load(), {name: _texts(*paths) for name, paths in files.items()}
-    seconds = {
-        name: _best_seconds(lambda: list(extractor.extract_many(texts[name]))) for name in texts
-    }
+
+    def read_all(name: str) -> None:
+        list(extractor.extract_many(texts[name]))
+
+    seconds = {name: _best_seconds(partial(read_all, name)) for name in texts}
     figures["reference_chars_per_s"] = reference = reference_rate(texts["sentences"])
     for name, own in texts.items():
         rate = sum(map(len, own)) / seconds[name]

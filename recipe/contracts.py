@@ -55,10 +55,8 @@ def contract_notices(data: Path) -> Iterator[Example]:
     """Where a notice has several contracts, the labels do not say which trigger is whose."""
     for document, (contract, *more) in notices(data, held_out=False):
         copy, title = clean(document.text), title_of(document.text)
-        won = (
-            re.search("中标|中选|候选", title)
-            or (not re.search("合同|协议|签", title)
-            and "中标" in copy.text)
+        won = re.search("中标|中选|候选", title) or (
+            not re.search("合同|协议|签", title) and "中标" in copy.text
         )
         kind = "中标" if won else "签署合同"
         trigger = re.search(_TRIGGERS[kind], copy.text[copy.text.find("。") + 1 :])

@@ -2,7 +2,7 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import date, timedelta
 
 from yaosu.labels.example import Example
@@ -65,7 +65,7 @@ class Fillers:
             return self.make(pick(either[kind]))
         if kind in self._pools:
             return pick(self._pools[kind])
-        makers = {
+        makers: dict[str, Callable[[], str]] = {
             "english": self._english,
             "day": lambda: f"{number(1, 12)}月{number(1, 28)}日",
             "n": self._count,

@@ -74,7 +74,8 @@ def _filled(
         elif slot["form"] == "^" and rng.random() < 0.7:
             shorts[name] = word.split()[0] if word.isascii() else word[rng.choice([0, 2]) :][:4]
             issuer = "“公司”或" * (slot["kind"] == "company")
-            after = f"（{rng.choice(['以下简称', '以下简称：', '下称', '简称'])}{issuer}“{shorts[name]}”）"
+            lead = rng.choice(["以下简称", "以下简称：", "下称", "简称"])
+            after = f"（{lead}{issuer}“{shorts[name]}”）"
         elif slot["form"] == "~":
             word = shorts.get(name, word)
         for mark in slot["marks"].split("+") if slot["marks"] else ():

@@ -97,7 +97,7 @@ def _newly_reported(example: Example) -> Example | None:
 
 
 def with_english_names(data: Path, fillers: Fillers) -> Iterator[Example]:
-    """Every tenth CCKS document again, its company or holder renamed: the set has few such names."""
+    """Every tenth CCKS document again with an English company or holder; the set has few."""
     for example in load_examples(data / "ccks2020/train.jsonl", builtin_schema())[::10]:
         roles = [r.name for r in builtin_schema()[example.records[0].type].roles if r.fallback]
         name = example.records[0].get(roles[0])

@@ -37,7 +37,7 @@ def is_fragment(draft: Draft, in_filing: bool) -> bool:
 
 def _count(draft: Draft) -> Scalar:
     count = draft.event.get(draft.kind.anchor)
-    return count and (count.text if count.value is None else count.value)
+    return None if count is None else count.text if count.value is None else count.value
 
 
 def _records(drafts: list[Draft]) -> list[Draft]:

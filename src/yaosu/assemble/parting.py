@@ -26,7 +26,7 @@ def part(roles: Roles, text: str, each: bool) -> list[list[int]]:
     else:
         kept = [False] * len(fillers)
     fillers = [g if apart else _joined(g, roles) for g, apart in zip(fillers, kept, strict=True)]
-    seeds = max(fillers, key=len, default=[[]])
+    seeds: list[Group] = max(fillers, key=len, default=[[]])
     events: list[list[int]] = [[] for _ in seeds]
     for groups in fillers:
         for order, group in enumerate(groups):

@@ -1,5 +1,6 @@
 """Start and end scores to spans."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,9 +9,17 @@ from yaosu.model.runtime import Floats
 from yaosu.prepare.passages import Offsets
 from yaosu.schema import Kind
 
-# No span is longer than this: past it, a start has been paired with some later span's end.
-_LONGEST: dict[Kind, int] = {"name": 80, "text": 120, "date": 32}
-_LONGEST_OTHER = 36
+# How far a span of each kind may reach. Past that, its start has met some later span's end.
+_NUMBER = re.compile(
+    r"[^\d|¶]{0,20}(?:\d[\d,.]{0,24}[^\d |¶]{0,6})?(?:(?<=[-~至到])\d[\d,.]{0,24}[^\d |¶]{0,6})?"
+)
+_REACH: dict[Kind, re.Pattern[str]] = {
+    "name": re.compile(r"[^|¶。]{0,80}"),
+    "date": re.compile(r"[^|¶。]{0,32}"),
+    "shares": _NUMBER,
+    "price": _NUMBER,
+}
+_ANY = re.compile(r"[^¶]{0,120}")
 _FAINT = 2.5
 
 
@@ -29,17 +38,19 @@ def probability(logit: float) -> float:
 
 
 def find_spans(
-    starts: Floats, ends: Floats, offsets: Offsets, kind: Kind, threshold: float
+    starts: Floats, ends: Floats, text: str, offsets: Offsets, kind: Kind, threshold: float
 ) -> list[Mention]:
     """Spans whose start and end logits average above `threshold`, in order, never overlapping.
 
     A start takes the best end before the next span begins, so one missed end cannot stretch a
     span across its neighbour.
     """
-    longest = _LONGEST.get(kind, _LONGEST_OTHER)
     candidates = []
     for first in np.flatnonzero(starts > threshold - _FAINT).tolist():
-        near = offsets[first : first + longest]
+        reach = _REACH.get(kind, _ANY).match(text, offsets[first])
+        if not reach or not reach[0]:
+            continue
+        near = offsets[first : first + len(reach[0])]
         after = first + int(np.count_nonzero(near - near[0] == np.arange(len(near))))
         if len(sure := np.flatnonzero(ends[first:after] > 0)):
             past = first + int(sure[0]) + 1

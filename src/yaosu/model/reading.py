@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -61,7 +62,7 @@ class Reading:
             return []
         logits = self.part.filter(*bigrams(self._ids, sentences))[0]
         best = logits[:, [self.part.info.types.index(name) for name in types]].max(1)
-        return [sentences[index] for index in np.flatnonzero(best > THRESHOLDS["filter"])]
+        return list(compress(sentences, best > THRESHOLDS["filter"]))
 
     def _ask(self, name: str, view: Offsets, anchor: Span | None) -> list[Floats]:
         kind = np.array([self.part.info.types.index(name)], dtype=np.int64)
@@ -73,7 +74,9 @@ class Reading:
         starts, ends, _ = self._ask(kind.name, view, None)
         value: Kind = kind.role(kind.anchor).kind if kind.anchor else "text"
         offsets = self.scope.offsets[view]
-        return find_spans(starts[:, 0], ends[:, 0], offsets, value, THRESHOLDS["anchor"])
+        return find_spans(
+            starts[:, 0], ends[:, 0], self._text, offsets, value, THRESHOLDS["anchor"]
+        )
 
     def roles(self, kind: EventType, anchor: Span | None) -> Roles:
         view = self.scope.view(kind, self.scope.run_at(anchor[0]) if anchor else 0, anchor)
@@ -83,7 +86,12 @@ class Reading:
             if role.name != kind.anchor:
                 slot = self.part.info.slots.index(role.slot)
                 found = find_spans(
-                    starts[:, slot], ends[:, slot], offsets, role.kind, THRESHOLDS["role"]
+                    starts[:, slot],
+                    ends[:, slot],
+                    self._text,
+                    offsets,
+                    role.kind,
+                    THRESHOLDS["role"],
                 )
                 mentions += [(role.name, mention) for mention in found]
         return Roles(mentions, link_scores(links[[mention.place for _, mention in mentions]]))

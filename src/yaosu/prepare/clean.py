@@ -20,8 +20,8 @@ _GAP = re.compile(
     re.IGNORECASE,
 )
 _BREAK = re.compile(r"[\n\r]|<br|</p|</div|</tr", re.IGNORECASE)
-_WORD_END = re.compile(r"[0-9a-z%.,&)]")
-_WORD_START = re.compile(r"[0-9a-z&]")
+# The characters on either side of a space that matters.
+_WORDS = re.compile(r"[0-9a-z%.,&)][0-9a-z&]|[a-z]\(")
 # BERT's vocabulary lacks curly quotes and long dashes; filings write zero as any circle.
 _LOOK_ALIKES = str.maketrans("“”「」『』‘’—–―○◯〔〕", '""""""\'\'---〇〇[]')
 
@@ -129,5 +129,4 @@ def clean(original: str) -> Copy:
 
 
 def _space(folded: str, start: int, end: int) -> str:
-    parts_words = start > 0 and _WORD_END.match(folded, start - 1)
-    return " " if parts_words and _WORD_START.match(folded, end) else ""
+    return " " if _WORDS.fullmatch(folded[start - 1 : start] + folded[end : end + 1]) else ""

@@ -40,7 +40,7 @@ class Layer(nn.Module):
         batch = qkv.shape[0]
         qkv = qkv.reshape(batch, -1, 3 * self.heads, self.head_width)
         query, key, value = qkv.transpose(1, 2).split(self.heads, dim=1)
-        mixed = (query * self.head_width**-0.5 @ key.transpose(2, 3)).softmax(-1) @ value
+        mixed: Tensor = (query * self.head_width**-0.5 @ key.transpose(2, 3)).softmax(-1) @ value
         return mixed.transpose(1, 2).reshape(batch, -1, self.heads * self.head_width)
 
     def expand(self, states: Tensor) -> Tensor:

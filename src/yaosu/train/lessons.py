@@ -81,8 +81,7 @@ class Lesson:
             yield self._exercise(scope, {0: self.placed}, schema, rng)
         else:
             for scope in plain_scopes(self.sentences, self.prepared.copy.line_starts):
-                runs = {run: [] for run in range(len(scope.runs))} | self._by_run(scope)
-                yield self._exercise(scope, runs, schema, rng)
+                yield self._exercise(scope, self._by_run(scope), schema, rng)
         yield from self._full_names(rng)
 
     def _sample(self, kept: Sequence[bool], rng: random.Random) -> Scope:
@@ -103,7 +102,7 @@ class Lesson:
         return Scope.of_filing(opening, [self.sentences[index] for index in sorted(chosen)])
 
     def _by_run(self, scope: Scope) -> dict[int, list[Placed]]:
-        runs = defaultdict(list)
+        runs: dict[int, list[Placed]] = {run: [] for run in range(len(scope.runs))}
         for one in self.placed:
             starts = [target.spans[0][0] for target in _targets(one)] or [scope.offsets[0]]
             if starts[0] in scope.offsets:
@@ -114,7 +113,8 @@ class Lesson:
         self, scope: Scope, runs: dict[int, list[Placed]], schema: Schema, rng: random.Random
     ) -> Exercise:
         labelled = self.example.labelled
-        types, answers = {}, []
+        types = {}
+        answers: list[Answer] = []
         for run, placed in runs.items():
             present = list(dict.fromkeys(one.kind.name for one in placed))
             types[run] = {name: name in present for name in labelled}

@@ -82,10 +82,10 @@ def fit(
             for group, (_, rate) in zip(optimizer.param_groups, groups, strict=True):
                 group["lr"] = rate * warm_then_cool(done, len(order))
             step: list[Exercise] = []
-            while done < len(order) and _tokens(step) < settings.step_tokens:
+            while done < len(order) and not _is_full(step, settings):
                 step += order[done].draw(schema, _teach_filter(part, order[done]), rng)
                 done += 1
-            batches = _balanced(step, settings.accumulate)
+            batches = [batch for batch in _balanced(step, settings.accumulate) if batch]
             loss = sum(threads.map(backward, batches, [rng.getrandbits(32) for _ in batches]))
             recent += (loss - recent) * (0.02 if recent else 1)
             nn.utils.clip_grad_norm_(network.parameters(), _LONGEST_GRADIENT, foreach=True)
@@ -111,15 +111,24 @@ def _schedule(lessons: Sequence[Lesson], settings: Settings) -> Iterator[Lesson]
         yield from drawn
 
 
-def _tokens(batch: list[Exercise]) -> int:
-    return sum(len(exercise.scope.offsets) + 2 * len(exercise.scope.runs) for exercise in batch)
+def _cost(batch: list[Exercise]) -> float:
+    """In tokens through the encoder. A token costs the reader about a tenth as much."""
+    return sum(len(e.scope.offsets) + sum(len(a.view) for a in e.answers) / 10 for e in batch)
 
 
 def _balanced(step: list[Exercise], count: int) -> list[list[Exercise]]:
-    batches: list[list[Exercise]] = [[] for _ in range(min(count, len(step)))]
-    for exercise in sorted(step, key=lambda e: -len(e.scope.offsets)):
-        min(batches, key=_tokens).append(exercise)
+    batches: list[list[Exercise]] = [[] for _ in range(count)]
+    for exercise in sorted(step, key=lambda e: -_cost([e])):
+        min(batches, key=_cost).append(exercise)
     return batches
+
+
+def _is_full(step: list[Exercise], settings: Settings) -> bool:
+    """Batches run side by side, so a step grows until its lightest is nearly its heaviest."""
+    if _cost(step) < settings.step_tokens:
+        return False
+    costs = [_cost(batch) for batch in _balanced(step, settings.accumulate)]
+    return min(costs) > 0.85 * max(costs) or sum(costs) > 2 * settings.step_tokens
 
 
 def _teach_filter(part: PartNetwork, lesson: Lesson) -> list[bool]:
@@ -136,7 +145,7 @@ def _teach_filter(part: PartNetwork, lesson: Lesson) -> list[bool]:
     weight = torch.tensor([[costs[mark] for mark in row] for row in marks], device=device)
     loss = functional.binary_cross_entropy_with_logits(logits, truth, weight, reduction="sum")
     torch.autograd.backward(loss)
-    return (logits.amax(1) > _KEPT_LOGIT).tolist()
+    return list((logits.amax(1) > _KEPT_LOGIT).tolist())
 
 
 def _save(

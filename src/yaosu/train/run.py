@@ -171,6 +171,6 @@ def _warn_if_few(taught: Counter[str], dev: Sequence[Example]) -> None:
     for name, count in taught.items():
         if scored[name] < _TRUSTED_EVENTS:
             console.print(
-                f"{name}: {count} events to learn from, {scored[name]} to score on. That is too few "
-                f"to trust the score; it takes about {_TRUSTED_EVENTS}. Read the model's output."
+                f"{name}: {count} events labelled, {scored[name]} of them to score on. That is "
+                f"too few to trust the score, which takes about {_TRUSTED_EVENTS}; read the output."
             )

@@ -1,0 +1,190 @@
+"""Assembly from findings written out by hand, so that each rule is tested without a model."""
+
+import numpy as np
+import pytest
+from filings import ISSUER, filing
+
+from yaosu.assemble.arguments import Speller
+from yaosu.assemble.events import assemble
+from yaosu.assemble.meta import describe
+from yaosu.assemble.status import status_at
+from yaosu.document import Document
+from yaosu.events import Argument, Event
+from yaosu.model.cascade import Finding
+from yaosu.model.decode import Mention, find_spans
+from yaosu.model.reading import Roles
+from yaosu.prepare.prepared import prepare
+from yaosu.schema import builtin_schema
+
+SCHEMA = builtin_schema()
+
+
+def events(text, *found, link=-1.0, rows=(), meta=None):
+    """Each of `found` is (type, anchor, "role=words role=words"). `words#2` is its second place."""
+    document, prepared = Document(text, meta=meta or {}), prepare(text)
+
+    def mention(words):
+        words, _, nth = words.partition("#")
+        start = -1
+        for _ in range(int(nth or 1)):
+            start = prepared.copy.text.index(words, start + 1)
+        return Mention(start, start + len(words), 0.9, 0)
+
+    findings = []
+    for kind, anchor, roles in found:
+        mentions = [(role, mention(words)) for role, words in (r.split("=") for r in roles.split())]
+        links = np.full((len(mentions), len(mentions)), link, dtype=np.float32)
+        findings.append(
+            Finding(SCHEMA[kind], 0.9, anchor and mention(anchor), Roles(mentions, links), 0)
+        )
+    speller = Speller(document, prepared, describe(document, prepared)[1], lambda _: None)
+    return [
+        {"type": event.type} | {a.role: a.value for a in event.arguments}
+        for event in assemble(findings, rows, SCHEMA, speller)
+    ]
+
+
+@pytest.mark.parametrize("link", [-1.0, 1.0])
+def test_lists_of_one_length_pair_off_and_share_the_rest(link):
+    text = "甲公司和乙公司分别中标丙局的项目3亿元和5亿元。"
+    found = (
+        "中标",
+        "中标",
+        "中标方=甲公司 中标方=乙公司 招标方=丙局 中标金额=3亿元 中标金额=5亿元",
+    )
+    assert events(text, found, link=link) == [
+        {"type": "中标", "中标方": "甲公司", "招标方": "丙局", "中标金额": 300_000_000},
+        {"type": "中标", "中标方": "乙公司", "招标方": "丙局", "中标金额": 500_000_000},
+    ]
+
+
+def test_fillers_that_the_model_links_stay_one_event():
+    found = ("中标", "中标", "中标方=甲公司 中标方=乙公司 中标金额=3亿元")
+    assert len(events("甲公司与乙公司联合中标3亿元项目。", found, link=1.0)) == 1
+
+
+def test_one_count_spelled_two_ways_is_one_record():
+    text = filing("关于股东股份质押的公告", "周明远质押1000万股。该10,000,000股质押给江州证券。")
+    found = [("股权质押", "1000万", "质押方=周明远"), ("股权质押", "10,000,000", "接收方=江州证券")]
+    assert events(text, *found) == [
+        {"type": "股权质押", "质押方": "周明远", "接收方": "江州证券", "质押金额": 10_000_000}
+    ]
+
+
+def test_equal_counts_on_different_days_stay_apart_and_their_total_is_dropped():
+    body = "周明远5月2日减持100股，5月3日减持100股，合计200股。"
+    found = [
+        ("股东减持", "100", "减持的股东=周明远 减持结束日期=5月2日"),
+        ("股东减持", "100#2", "减持结束日期=5月3日"),
+        ("股东减持", "200", "减持的股东=周明远"),
+    ]
+    result = events(filing("关于股东减持的公告", body), *found)
+    assert [(e["减持的股东"], e["减持金额"], e["减持开始日期"]) for e in result] == [
+        ("周明远", 100, "2018-05-02"),
+        ("周明远", 100, "2018-05-03"),
+    ]
+
+
+def test_a_period_gives_both_its_ends():
+    found = ("股东增持", "500", "增持的股东=周明远 增持结束日期=6月11日")
+    [event] = events("周明远于2019年5月27日至6月11日增持500股。", found)
+    assert (event["增持开始日期"], event["增持结束日期"]) == ("2019-05-27", "2019-06-11")
+
+
+def test_prose_adds_to_the_table_row_that_it_retells():
+    text = filing("关于股东股份质押的公告", "周明远向江州证券质押300股。")
+    at = text.index("300")
+    row = Event("股权质押", (Argument("质押金额", "300", at, at + 3, value=300),))
+    found = ("股权质押", "300", "质押方=周明远")
+    assert events(text, found, rows=[row]) == [
+        {"type": "股权质押", "质押方": "周明远", "质押金额": 300}
+    ]
+
+
+def test_mentions_vote_and_the_signature_fills_what_is_missing():
+    text = filing("关于破产清算的公告", "东湖法院移送后，江州法院受理。江州法院已指定管理人。")
+    found = ("破产清算", None, "受理法院=东湖法院 受理法院=江州法院 受理法院=江州法院#2")
+    assert events(text, found) == [
+        {"type": "破产清算", "公司名称": ISSUER, "受理法院": "江州法院", "公告时间": "2018-05-23"}
+    ]
+
+
+def test_repeated_triggers_merge_in_a_filing_and_nowhere_else():
+    body = "甲公司中标丙局项目。甲公司本次中标3亿元。"
+    found = [
+        ("中标", "中标", "中标方=甲公司 招标方=丙局"),
+        ("中标", "中标#2", "中标方=甲公司#2 中标金额=3亿元"),
+    ]
+    assert len(events(body, *found)) == 2
+    assert events(filing("重大项目公告", body), *found) == [
+        {"type": "中标", "中标方": "甲公司", "招标方": "丙局", "中标金额": 300_000_000}
+    ]
+
+
+def test_a_covered_type_is_dropped_only_for_the_same_fact():
+    found = [
+        ("收购", "收购", "收购公司=甲公司 被收购公司=乙公司"),
+        ("投资", "收购", "投资方=甲公司 被投资方=乙公司"),
+        ("投资", "增资", "投资方=甲公司 被投资方=丙公司"),
+    ]
+    result = events("甲公司收购乙公司，并向丙公司增资。", *found)
+    assert [(e["type"], e.get("被投资方")) for e in result] == [("收购", None), ("投资", "丙公司")]
+
+
+def test_a_trigger_alone_is_a_fragment():
+    assert events("市场上的收购很多。", ("收购", "收购", "")) == []
+
+
+def test_a_date_column_supplies_the_year():
+    found = ("中标", "中标", "中标方=甲公司 中标日期=7月9日")
+    assert (
+        events("7月9日甲公司中标。", found, meta={"date": "2021/7/10 08:30"})[0]["中标日期"]
+        == "2021-07-09"
+    )
+    assert events("7月9日甲公司中标。", found)[0]["中标日期"] is None
+
+
+@pytest.mark.parametrize(
+    ("sentence", "status"),
+    [
+        ("股东于5月2日[减持]100万股", "done"),
+        ("股东拟[减持]不超过100万股", "planned"),
+        ("股东计划在六个月内减持不超过[100万]股", "planned"),
+        ("股东原计划减持200万股,现已累计减持[100万]股", "done"),
+        ("本次减持计划期间,股东减持[100万]股", "done"),
+        ("股东将其持有的[100万]股质押给江州证券", "done"),
+        ("股东将于6月1日质押[100万]股", "planned"),
+        ("公司决定终止[收购]禾丰生物", "cancelled"),
+        ("公司[收购]禾丰生物事项终止", "cancelled"),
+        ("公司终止了原合同,另行[收购]禾丰生物", "done"),
+        ("虚拟现实公司[收购]禾丰生物", "done"),
+        ("公司预[中标]道路工程", "planned"),
+    ],
+)
+def test_status(sentence, status):
+    anchor = sentence.index("["), sentence.index("]") - 1
+    assert status_at(sentence.replace("[", "").replace("]", ""), anchor) == status
+
+
+def spans(size, starts, ends, offsets=None, text="字" * 200, kind="name"):
+    logits = np.full((2, size), -9.0, dtype=np.float32)
+    for row, marks in enumerate((starts, ends)):
+        logits[row, list(marks)] = list(marks.values())
+    offsets = np.arange(size) if offsets is None else offsets
+    return [(m.start, m.end) for m in find_spans(*logits, text, offsets, kind, 0.0)]
+
+
+def test_a_start_never_takes_the_next_spans_end():
+    assert spans(20, {0: 3, 10: 3}, {3: 2, 14: 8}) == [(0, 4), (10, 15)]
+
+
+def test_an_overlong_span_is_repaired_with_a_nearer_end():
+    assert spans(200, {0: 5}, {6: -1, 150: 9}) == [(0, 7)]
+
+
+def test_a_count_stays_in_its_cell():
+    assert spans(18, {0: 5}, {4: 1, 17: 4}, text="30000 19.59 587700", kind="shares") == [(0, 5)]
+
+
+def test_a_span_does_not_cross_skipped_text():
+    assert spans(10, {2: 5}, {7: 5}, np.r_[0:5, 50:55]) == []
