@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 import samples
 from fastapi.testclient import TestClient
+from starlette.exceptions import HTTPException
 
 from yaosu.errors import UsageError
 from yaosu.serve import intake, limits
@@ -207,3 +208,20 @@ def test_a_stalled_body_gives_up_its_place(connect, monkeypatch):
 
     asyncio.run(call())
     assert (sent[0]["status"], lanes.long.free) == (408, 1)
+
+
+def test_a_shutdown_answers_a_running_batch_and_ends_its_thread():
+    lane, release = Lane(1), threading.Event()
+
+    async def cancelled():
+        task = asyncio.create_task(lane.run(lambda: release.wait(60)))
+        await asyncio.sleep(0)
+        task.cancel()
+        await task
+
+    with pytest.raises(HTTPException, match="503"):
+        asyncio.run(cancelled())
+    release.set()
+    lane.close()
+    with pytest.raises(HTTPException, match="503"):
+        list(lane.while_open(["a document"]))

@@ -40,7 +40,7 @@ def api_routes(extractor: Extractor, lanes: Lanes, *, secured: bool) -> APIRoute
 
     def documented(shape: type[Body], returns: type) -> dict[str, Any]:
         """FastAPI describes one kind of body a route, and these take two."""
-        bodies = {"application/json": shape, "multipart/form-data": Upload}
+        bodies: dict[str, type[Body]] = {"application/json": shape, "multipart/form-data": Upload}
         content = {media: {"schema": body.model_json_schema()} for media, body in bodies.items()}
         return {
             "openapi_extra": {"requestBody": {"required": True, "content": content}},

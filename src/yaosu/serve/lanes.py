@@ -15,6 +15,8 @@ from yaosu.threads import usable_cores
 
 Made = TypeVar("Made")
 
+_STOPPING = "the service is stopping"
+
 
 class Lane:
     """`places` counts the requests that are arriving, waiting or being worked on."""
@@ -36,13 +38,17 @@ class Lane:
             self.free += 1
 
     async def run(self, work: Callable[[], Made]) -> Made:
-        return await asyncio.get_running_loop().run_in_executor(self._pool, work)
+        try:
+            return await asyncio.get_running_loop().run_in_executor(self._pool, work)
+        except asyncio.CancelledError:
+            # Only a shutdown cancels a request, and uvicorn would print it as a crash.
+            raise _unavailable(_STOPPING) from None
 
     def while_open(self, items: Iterable[Made]) -> Iterator[Made]:
         """Python waits for its threads at exit, so a long batch has to notice the end."""
         for item in items:
             if self._closed:
-                raise _unavailable("the service is stopping")
+                raise _unavailable(_STOPPING)
             yield item
 
     def close(self) -> None:

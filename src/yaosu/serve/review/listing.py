@@ -29,8 +29,8 @@ class Filters(BaseModel):
     state: Literal["open", "reviewed", "all"] = "all"
     type: str = ""
     company: str = ""
-    below: float | None = Field(None, ge=0, le=1)
-    most: int = Field(100, ge=1, le=1_000_000)
+    below: float | None = Field(default=None, ge=0, le=1)
+    most: int = Field(default=100, ge=1, le=1_000_000)
 
     def values(self) -> dict[str, Any]:
         return self.model_dump() | {"company": fold(self.company.strip())}

@@ -17,7 +17,8 @@ function card(event, at) {
 
   function line(argument) {
     const role = type.roles.find(({ name }) => name === argument.role);
-    const differs = argument.value !== null && argument.shown.replaceAll(" ", "") !== argument.written;
+    const plain = argument.value === null || (role.kind === "date" && !argument.qualifier);
+    const differs = !plain && argument.shown.replaceAll(" ", "") !== argument.written;
     const notes = [differs && argument.written, argument.page > 1 && say("page", argument.page)];
     return [
       h("dt", { title: role.name }, h(`span.${role.colour}`, {}, called(role))),

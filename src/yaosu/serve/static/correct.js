@@ -28,6 +28,7 @@ async function save(events, { reviewed = false, active = state.active } = {}) {
   await put({ events, reviewed, active });
   state.history.push(before);
   announce("work");
+  if (before.reviewed) notify(say("reopened"));
   if (!reviewed) await loadListing({ keepOrder: true });
 }
 

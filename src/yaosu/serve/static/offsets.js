@@ -16,10 +16,28 @@ function offsetIn(run, node, offset) {
   return startOf(run) + length(range.toString());
 }
 
+/** How many of `all` pass, where those that pass come first. */
+function countWhile(all, passes) {
+  let [low, high] = [0, all.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (passes(all[middle])) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
 /** The span that a DOM range covers, or null if it holds none of the document's text. */
 export function spanOf(range) {
-  const spans = runs()
-    .filter((run) => range.intersectsNode(run))
+  // Comparing two places walks the paragraphs between them, so it is done as seldom as can be.
+  const all = runs();
+  const touched = all.slice(
+    countWhile(all, (run) => range.comparePoint(run, run.childNodes.length) < 0),
+    countWhile(all, (run) => range.comparePoint(run, 0) <= 0),
+  );
+  const filled = touched.filter((run) => run.firstChild);
+  const spans = filled
+    .filter((_, at) => at < 2 || at >= filled.length - 2)
     .map((run) => ({
       start: offsetIn(run, range.startContainer, range.startOffset),
       end: offsetIn(run, range.endContainer, range.endOffset),

@@ -25,7 +25,7 @@ function draw() {
     // The only markup that the page takes: the service's, in which all text is escaped.
     $("text").innerHTML = shown = work.html;
     marks = locateMarks();
-    $("find").value = "";
+    if (document.activeElement !== $("find")) $("find").value = "";
     search();
   }
   const spans = spansOf(activeEvent());
