@@ -8,7 +8,7 @@ from yaosu.document import Document
 
 TRIGGER = "trigger"
 
-Format = Literal["fewfc", "ccks", "chfinann", "yaosu", "values", "types"]
+Format = Literal["fewfc", "ccks", "chfinann", "yaosu", "values", "types", "sheet"]
 Labelled = Mapping[str, frozenset[str]]
 
 

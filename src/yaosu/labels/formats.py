@@ -1,12 +1,10 @@
-"""One labelled item of each supported format, as records."""
+"""One labelled item of each data set's format, or of our own, as records."""
 
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterator
 
+from yaosu.labels.entry import Item
 from yaosu.labels.example import TRIGGER, Format, Label, Record
 from yaosu.schema import EventType, Schema
-
-Item = Mapping[str, Any]
 
 CHFINANN_EVENTS = "recguid_eventname_eventdict_list"
 
@@ -16,9 +14,11 @@ def format_of(item: Item) -> Format | None:
     if CHFINANN_EVENTS in item:
         return "chfinann"
     if "events" not in item:
-        if "types" in item:
+        if isinstance(item.get("types"), list):
             return "types"
         raise ValueError('it has no "events"; write "events": [] for a text that holds none')
+    if not isinstance(item["events"], list) or not all(isinstance(e, dict) for e in item["events"]):
+        raise ValueError('"events" must be a list of objects; write [] for a text that holds none')
     for event in item["events"]:
         marks: dict[str, Format] = {"mentions": "fewfc", "event_type": "ccks", "arguments": "yaosu"}
         return next((format for key, format in marks.items() if key in event), "values")
@@ -88,5 +88,7 @@ def _strings(name: str, values: Item, format: Format, schema: Schema) -> Record:
     for theirs, ours in _role_names(kind, format).items():
         if theirs in filled:
             counted = format == "chfinann" and kind.role(ours).kind == "shares"
-            labels.append(Label(ours, filled[theirs].removesuffix("股") if counted else filled[theirs]))
+            labels.append(
+                Label(ours, filled[theirs].removesuffix("股") if counted else filled[theirs])
+            )
     return Record(kind.name, tuple(labels))
