@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 .PHONY: demo test
 
 demo: $(VENV)/.base
-	$(BIN)/yaosu extract examples
+	$(BIN)/yaosu extract examples/pledge.txt examples/news.jsonl
 
 test: $(VENV)/.dev
 	$(BIN)/ruff check

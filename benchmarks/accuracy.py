@@ -21,8 +21,8 @@ RUNS = {
 }
 
 
-def _evaluate(arguments: str, data: Path) -> dict[str, Any]:
-    command = [sys.executable, "-m", "yaosu", "evaluate", "--json", *arguments.split()]
+def evaluate(arguments: list[str], data: Path) -> dict[str, Any]:
+    command = [sys.executable, "-m", "yaosu", "evaluate", "--json", *arguments]
     scores = json.loads(
         subprocess.run(command, cwd=data, check=True, stdout=subprocess.PIPE).stdout
     )
@@ -33,7 +33,7 @@ def _evaluate(arguments: str, data: Path) -> dict[str, Any]:
 
 if __name__ == "__main__":
     folder, extractor = Path(sys.argv[1]).resolve(), yaosu.load()
-    figures = {name: _evaluate(arguments, folder) for name, arguments in RUNS.items()}
+    figures = {name: evaluate(arguments.split(), folder) for name, arguments in RUNS.items()}
     figures["contracts"] = fddc.contracts(extractor, folder)
     figures["holdings"] = fddc.holdings(extractor, folder)
     print(json.dumps(figures, ensure_ascii=False, indent=1))

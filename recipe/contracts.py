@@ -86,4 +86,4 @@ def contract_notices(data: Path) -> Iterator[Example]:
             unknown |= set() if spans else {money}
         record = Record(kind, tuple(labels), frozenset(unknown))
         plain = Document(document.text, document.id, document.source)
-        yield by_title(denying(Example(plain, (record,), {}, weight=1.3), {*PARTS, "投资"}))
+        yield by_title(denying(Example(plain, (record,), {}, weight=1.0), {*PARTS, "投资"}))

@@ -85,6 +85,8 @@ class Fillers:
                 :6
             ],
             "serial": lambda: f"{number(2012, 2025)}-{number(1, 150):03}",
+            "bare": lambda: str(number(10, 90_000) * pick([100, 100, 10, 1]) + pick([0, 0, 37])),
+            "figure": lambda: f"{self._rng.uniform(2, 60):.2f}",
             "k": lambda: str(number(2, 9)),
             "age": lambda: f"{number(45, 88)}岁",
             "post": lambda: pick(_POSTS.split()),

@@ -56,7 +56,7 @@ def news_negatives(data: Path) -> Iterator[Example]:
             absent, hard = set(ROLES), True
         if len(absent) == len(ROLES):
             example = Example(
-                Document(sentence, source="news"), (), {}, weight=0.4 if hard else 0.08
+                Document(sentence, source="news"), (), {}, weight=0.3 if hard else 0.06
             )
             yield denying(example, absent)
 

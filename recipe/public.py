@@ -17,8 +17,17 @@ RELEASE = re.compile("解除|解押|解质|购回")
 EXTENSION = re.compile("展期|延期")
 _PLEDGED_AGAIN = re.compile("[及暨和与并、后再].*质押")
 # Draws an epoch: the common types are capped, the rare ones repeated.
-_CCKS_WEIGHTS = {"破产清算": 0.45, "重大对外赔付": 1.5, "高层死亡": 0.7, "重大安全事故": 0.8}
-_CHFINANN_WEIGHTS = {"股东减持": 0.15, "股东增持": 0.15, "股份回购": 0.4, "股权冻结": 0.4}
+_CCKS_WEIGHTS = {
+    "破产清算": 0.3,
+    "重大对外赔付": 1.5,
+    "高层死亡": 0.4,
+    "重大安全事故": 0.6,
+    "重大资产损失": 0.7,
+    "股东减持": 1.3,
+    "股东增持": 1.3,
+    "股权冻结": 1.2,
+}
+_CHFINANN_WEIGHTS = {"股东减持": 0.12, "股东增持": 0.12, "股份回购": 0.3, "股权冻结": 0.3}
 
 
 def title_of(text: str) -> str:
@@ -65,7 +74,7 @@ def chfinann(data: Path) -> Iterator[Example]:
         kind = example.records[0].type
         settled = _newly_reported(example) if kind in PLEDGE_TYPES else example
         if settled:
-            yield replace(by_title(enriched(settled)), weight=_CHFINANN_WEIGHTS.get(kind, 0.5))
+            yield replace(by_title(enriched(settled)), weight=_CHFINANN_WEIGHTS.get(kind, 0.4))
 
 
 def _newly_reported(example: Example) -> Example | None:

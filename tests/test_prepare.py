@@ -94,6 +94,13 @@ def test_the_models_copy(text, copy):
     assert clean(text).text == copy
 
 
+@pytest.mark.parametrize("piece", ["字", "一句话，"])
+def test_text_without_a_full_stop_is_still_parted(piece):
+    sentences = prepare(piece * 9000).sentences()
+    assert max(end - start for start, end in sentences) <= 2000
+    assert sum(end - start for start, end in sentences) == len(piece) * 9000
+
+
 def test_spelling_keeps_the_script_and_drops_the_markup():
     copy = clean("乾照<br>光電（A&amp;B Ltd）")
     assert copy.spelling(0, len(copy.text)) == "乾照光電（A&B Ltd）"

@@ -196,7 +196,7 @@ class TestWithoutOcr:
         monkeypatch.setattr(yaosu.read.pdf, "find_spec", lambda name: None)
 
     def test_a_scan_names_the_install_command(self):
-        assert "pip install 'yaosu[ocr]'" in read(picture() + text(290, 800, "1")).error
+        assert 'pip install ".[ocr]"' in read(picture() + text(290, 800, "1")).error
 
     def test_a_font_without_a_map_to_unicode_counts_as_a_scan(self):
         data = pdf(wrapped(100)).replace(b"UniGB-UTF16-H", b"Identity-H   ")

@@ -69,7 +69,10 @@ class Schema:
             return tuple(self.types)
         known = {t.label.lower(): t.name for t in self if t.label} | {t.name: t.name for t in self}
         chosen = set()
-        for name in [names] if isinstance(names, str) else names:
+        # A Chinese keyboard gives ， or 、 for the comma.
+        given = [names] if isinstance(names, str) else names
+        listed = ([n] if n in known else re.split("[,，、]", n.strip(",，、 ")) for n in given)
+        for name in (name.strip() for some in listed for name in some):
             if not (found := known.get(name) or known.get(name.lower())):
                 close = get_close_matches(name, known, n=1, cutoff=0.5)
                 hint = f" Did you mean {close[0]}?" if close else ""

@@ -9,7 +9,7 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 import yaosu
-from yaosu.cli.options import Model, Types, type_names
+from yaosu.cli.options import Model, Types
 from yaosu.document import Document, Failure
 from yaosu.errors import UsageError
 from yaosu.events import Result
@@ -60,7 +60,7 @@ def extract(
     if format is None:
         format = format_for(output) if output else "table" if sys.stdout.isatty() else "jsonl"
     extractor = yaosu.load(model)
-    chosen = extractor.schema.select(type_names(types))
+    chosen = extractor.schema.select(types)
     columns = Columns(column, id_column, title_column, date_column)
     if _STDIN in inputs and jobs is None and not sys.stdin.seekable():
         jobs = 1  # Reading ahead would hold back a live feed's answers.

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Option
 
-from yaosu.cli.options import Model, Types, type_names
+from yaosu.cli.options import Model, Types
 from yaosu.model.folder import BUNDLED, open_folder
 from yaosu.schema import Schema
 
@@ -23,7 +23,7 @@ def schema(
 ) -> None:
     """List the event types that a model knows, with their roles."""
     known = open_folder(model or BUNDLED).schema
-    shown = Schema({name: known[name] for name in known.select(type_names(types))})
+    shown = Schema({name: known[name] for name in known.select(types)})
     if as_json:
         print(json.dumps(shown.to_dict(), ensure_ascii=False))
         return

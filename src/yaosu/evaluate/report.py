@@ -39,6 +39,7 @@ class Report:
         self, example: Example, name: str, gold: list[Record], predicted: list[Record]
     ) -> None:
         by_span = example.format in ("fewfc", "yaosu") and self._family(name) == "sentence"
+        by_span &= all(label.span for record in gold for label in record.labels)
         if by_span:
             self._counts["contest", name, ""] += contest_credit(gold, predicted)
         for outcome, label in (judge_spans if by_span else judge_records)(gold, predicted):

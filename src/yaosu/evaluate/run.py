@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
@@ -14,6 +15,7 @@ from yaosu.extractor import Extractor
 from yaosu.labels.example import TRIGGER, Example, Format, Label, Record
 from yaosu.labels.load import every_role, load_examples
 from yaosu.read import find_files, read_file
+from yaosu.read.decode import decode
 from yaosu.schema import Role, Schema
 from yaosu.write.lines import contest_string
 
@@ -67,13 +69,12 @@ def score_model(extractor: Extractor, gold: Iterable[Example]) -> Report:
 def load_predictions(path: Path, schema: Schema) -> dict[str, Result | Example]:
     """By id: our own output lines whole, since they hold values and status; others as labels."""
     examples = load_examples(path, schema)
-    if examples[0].format != "yaosu":
-        return {example.document.id: example for example in examples}
-    lines = (json.loads(line) for line in path.read_text("utf-8-sig").split("\n") if line.strip())
-    try:
-        return {str(line["id"]): Result.from_dict(line) for line in lines if "error" not in line}
-    except (KeyError, TypeError, ValueError):
-        return {example.document.id: example for example in examples}
+    # Labels in our own format may leave out what an output line always has.
+    with suppress(KeyError, TypeError, ValueError):
+        if examples[0].format == "yaosu":
+            lines = map(json.loads, filter(str.strip, decode(path.read_bytes()).split("\n")))
+            return {str(one["id"]): Result.from_dict(one) for one in lines if "error" not in one}
+    return {example.document.id: example for example in examples}
 
 
 def score_predictions(
@@ -100,7 +101,7 @@ def records_from(result: Result, format: Format, schema: Schema) -> Iterator[Rec
         if event.type not in schema:
             continue
         kind = schema[event.type]
-        if event.status == "done" or format in ("fewfc", "yaosu", "types"):
+        if event.status == "done" or format in ("fewfc", "yaosu", "sheet", "types"):
             labels = [_label(a, kind.role(a.role), format) for a in event.arguments]
             if event.trigger:
                 span = event.trigger.start, event.trigger.end

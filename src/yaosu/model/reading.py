@@ -1,16 +1,16 @@
 """One part of a model reading one document: the three questions, each usable alone."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import compress
 
 import numpy as np
 
 from yaosu.model.decode import Mention, find_spans, probability
-from yaosu.model.questions import FULL_NAME, Scope, bigrams, distances, link_scores
+from yaosu.model.questions import FULL_NAME, SCOPE_LIMIT, Scope, bigrams, distances, link_scores
 from yaosu.model.runtime import Floats, Graph, Part
 from yaosu.model.vocab import framed
-from yaosu.prepare.passages import Offsets, Passage
+from yaosu.prepare.passages import Offsets, Passage, pack
 from yaosu.prepare.sentences import Span
 from yaosu.prepare.short_names import lead_up
 from yaosu.schema import EventType, Kind
@@ -56,13 +56,12 @@ class Reading:
         seen = np.flatnonzero(logits > THRESHOLDS["type"])
         return {info.types[i]: probability(logits[i]) for i in seen if info.types[i] in info.owns}
 
-    def worth_reading(self, sentences: Sequence[Span], types: Sequence[str]) -> list[Span]:
+    def worth_reading(self, sentences: Sequence[Span], types: Sequence[str]) -> Iterator[Span]:
         """The sentences that may hold a role of these types."""
-        if not sentences:
-            return []
-        logits = self.part.filter(*bigrams(self._ids, sentences))[0]
-        best = logits[:, [self.part.info.types.index(name) for name in types]].max(1)
-        return list(compress(sentences, best > THRESHOLDS["filter"]))
+        columns = [self.part.info.types.index(name) for name in types]
+        for run in pack(sentences, SCOPE_LIMIT):
+            logits = self.part.filter(*bigrams(self._ids, run))[0]
+            yield from compress(run, logits[:, columns].max(1) > THRESHOLDS["filter"])
 
     def _ask(self, name: str, view: Offsets, anchor: Span | None) -> list[Floats]:
         kind = np.array([self.part.info.types.index(name)], dtype=np.int64)

@@ -3,8 +3,9 @@
 import html
 import re
 import unicodedata
+from array import array
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -61,8 +62,8 @@ class Copy:
 
     original: str
     text: str
-    starts: list[int]
-    ends: list[int]
+    starts: Sequence[int]
+    ends: Sequence[int]
     line_starts: list[int]
 
     def to_original(self, start: int, end: int) -> tuple[int, int]:
@@ -92,8 +93,7 @@ def clean(original: str) -> Copy:
     """
     folded = fold(original)
     pieces: list[str] = []
-    starts: list[int] = []
-    ends: list[int] = []
+    starts, ends = array("i"), array("i")
     line_starts: list[int] = []
     done, in_row = 0, False
 

@@ -7,7 +7,10 @@ from yaosu.prepare.clean import ROW, Copy
 
 Span = tuple[int, int]
 
-CLAUSE_LIMIT = 160
+# A longer sentence is parted at its commas: in a filing, so that the filter can skip some of it.
+_FILING_LIMIT, _PLAIN_LIMIT = 160, 500
+# Text with no punctuation at all is cut here, to keep time and memory in proportion to it.
+_HARD_LIMIT = 2000
 
 _STOP = re.compile(r'[。!?]+["\')]*')
 # A question mark in a filing, or between two letters of a name, is a character lost in copying.
@@ -24,15 +27,16 @@ _BOILERPLATE = re.compile(
 def plain_sentences(copy: Copy, skipped: Iterable[Span]) -> list[Span]:
     """A line break ends a sentence here: headlines have no full stop."""
     stops = [stop.end() for stop in _STOP.finditer(copy.text) if stop[0] != "?"]
-    return list(_between(stops + copy.line_starts, skipped, len(copy.text)))
+    sentences = _between(stops + copy.line_starts, skipped, len(copy.text))
+    return [part for sentence in sentences for part in _parted(copy.text, *sentence, _PLAIN_LIMIT)]
 
 
 def filing_sentences(copy: Copy, skipped: Iterable[Span]) -> list[Span]:
-    """Line breaks are ignored, as copies of filings wrap anywhere. Long sentences are parted."""
+    """Line breaks are ignored, as copies of filings wrap anywhere."""
     stops = [stop.end() for stop in _FULL_STOP.finditer(copy.text)]
     dropped = [*skipped, *(found.span() for found in _BOILERPLATE.finditer(copy.text))]
     sentences = _between(stops, dropped, len(copy.text))
-    return [clause for sentence in sentences for clause in _clauses(copy.text, *sentence)]
+    return [part for sentence in sentences for part in _parted(copy.text, *sentence, _FILING_LIMIT)]
 
 
 def _between(stops: list[int], dropped: Iterable[Span], length: int) -> Iterator[Span]:
@@ -43,12 +47,15 @@ def _between(stops: list[int], dropped: Iterable[Span], length: int) -> Iterator
         at = max(at, end)
 
 
-def _clauses(text: str, start: int, end: int) -> Iterator[Span]:
-    if end - start > CLAUSE_LIMIT:
+def _parted(text: str, start: int, end: int, limit: int) -> Iterator[Span]:
+    if end - start > limit:
         last = start
         for mark in [*(found.end() for found in _CLAUSE_END.finditer(text, start, end)), end]:
-            if mark - start > CLAUSE_LIMIT and last > start:
+            if mark - start > limit and last > start:
                 yield start, last
                 start = last
+            while mark - start > _HARD_LIMIT:
+                yield start, start + _HARD_LIMIT
+                start += _HARD_LIMIT
             last = mark
     yield start, end

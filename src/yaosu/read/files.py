@@ -101,7 +101,7 @@ def _read(
     if kind == "jsonl":
         yield from read_json_lines(text_lines(stream), source, columns)
     elif kind == "csv":
-        yield from read_csv(stream, source, columns)
+        yield from (row for _, row in read_csv(stream, source, columns))
     elif kind == "zip":
         if packed:
             raise InputError("an archive inside an archive is not opened; unpack the outer one")
@@ -109,7 +109,7 @@ def _read(
     else:
         limits.FILE_BYTES.check(size)
         if kind == "xlsx":
-            yield from read_xlsx(stream, source, columns)
+            yield from (row for _, row in read_xlsx(stream, source, columns))
         elif kind == "json":
             yield from read_json(stream.read(), source, columns)
         else:

@@ -19,9 +19,11 @@ _STOCK_CODE = re.compile(r"(?:证券|股票|公司)?代码|(?:stock_?)code", re.
 _CELL_NAME = re.compile(rb"""\sr=["']([A-Z]{1,7})(\d{1,10})["']""")
 
 _Row = tuple[str, Sequence[Any] | InputError]
+# Each row's document, with its place in the file for messages about it.
+Placed = Iterator[tuple[str, Document | Failure]]
 
 
-def read_csv(stream: IO[bytes], source: str, columns: Columns) -> Iterator[Document | Failure]:
+def read_csv(stream: IO[bytes], source: str, columns: Columns) -> Placed:
     # The module's own limit, 131,072 characters a cell, is less than one long announcement.
     csv.field_size_limit(max(csv.field_size_limit(), limits.LINE_BYTES.most))
     lines = text_lines(stream)
@@ -70,7 +72,7 @@ def _csv_rows(lines: Iterable[str], separator: str, spaced: bool) -> Iterator[_R
         place = f"line {reader.line_num + 1}"
 
 
-def read_xlsx(stream: IO[bytes], source: str, columns: Columns) -> Iterator[Document | Failure]:
+def read_xlsx(stream: IO[bytes], source: str, columns: Columns) -> Placed:
     from python_calamine import CalamineWorkbook
 
     _check_extent(stream)
@@ -88,7 +90,7 @@ def read_xlsx(stream: IO[bytes], source: str, columns: Columns) -> Iterator[Docu
             try:
                 yield from _documents(rows, numbers, source, columns)
             except InputError as error:
-                yield Failure(name, source, f"sheet {name}: {error}")
+                yield f"sheet {name}", Failure(name, source, f"sheet {name}: {error}")
 
 
 def _check_extent(stream: IO[bytes]) -> None:
@@ -117,7 +119,7 @@ def _is_blank(cells: Sequence[Any]) -> bool:
 
 def _documents(
     rows: Iterable[_Row], numbers: Iterator[int], source: str, columns: Columns
-) -> Iterator[Document | Failure]:
+) -> Placed:
     filled = (row for row in rows if isinstance(row[1], InputError) or not _is_blank(row[1]))
     header = _header(filled, columns)
     names = _unique(header)
@@ -126,19 +128,19 @@ def _documents(
             continue  # Files pasted together repeat their header.
         number = next(numbers)
         if isinstance(cells, InputError):
-            yield Failure(str(number), source, f"{place}: {cells}")
+            yield place, Failure(str(number), source, f"{place}: {cells}")
         elif not _is_blank(cells[len(names) :]):
             cause = (
                 f"{len(cells)} cells under {len(names)} columns; put the text in quotation marks"
             )
-            yield Failure(str(number), source, f"{place}: {cause}")
+            yield place, Failure(str(number), source, f"{place}: {cause}")
         else:
             row = {
                 name: _typed(name, cell, columns)
                 for name, given, cell in zip(names, header, cells, strict=False)
                 if given or cell != ""
             }
-            yield row_document(row, number, place, source, columns)
+            yield place, row_document(row, number, place, source, columns)
 
 
 def _header(rows: Iterator[_Row], columns: Columns) -> list[str]:

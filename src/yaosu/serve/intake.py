@@ -1,6 +1,5 @@
 """A request's way through a lane: admitted, received, read, and handed to its route's work."""
 
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
@@ -34,8 +33,7 @@ class Intake:
         lane = self.lanes.choose(request.headers)
 
         def work(body: Body) -> Response:
-            names = body.types and [n.strip() for n in re.split("[,，、]", ",".join(body.types))]
-            types = self.extractor.schema.select(names)
+            types = self.extractor.schema.select(body.types)
             documents = _within_limits(lane.while_open(body.items()))
             results = self.extractor.extract_many(lane.while_open(documents), types=types, jobs=1)
             return finish(Job(documents, results))

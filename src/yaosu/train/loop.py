@@ -10,7 +10,7 @@ import torch
 from torch import nn
 from torch.nn import functional
 
-from yaosu.errors import UsageError
+from yaosu.errors import UsageError, YaosuError
 from yaosu.model.questions import bigrams
 from yaosu.schema import Schema
 from yaosu.train.device import batch_threads, best_device, mixed_precision, warm_then_cool
@@ -22,6 +22,7 @@ from yaosu.train.network import PartNetwork
 _SAVE_EVERY_S = 120
 _MISSED_SENTENCE_COST = 4.0
 _KEPT_LOGIT = -3.0
+_MOST_SPOILED = 20
 _LONGEST_GRADIENT = 100.0
 
 
@@ -67,7 +68,7 @@ def fit(
     optimizer = torch.optim.AdamW([{"params": p} for p, _ in groups], betas=(0.9, 0.99), fused=True)
     order = list(_schedule(lessons, settings))
     done = _restore(checkpoint, network, optimizer)
-    saved, recent = time.monotonic(), 0.0
+    saved, recent, spoiled = time.monotonic(), 0.0, 0
 
     def backward(batch: list[Exercise], seed: int) -> float:
         with mixed_precision(device):
@@ -87,9 +88,14 @@ def fit(
                 done += 1
             batches = [batch for batch in _balanced(step, settings.accumulate) if batch]
             loss = sum(threads.map(backward, batches, [rng.getrandbits(32) for _ in batches]))
-            recent += (loss - recent) * (0.02 if recent else 1)
-            nn.utils.clip_grad_norm_(network.parameters(), _LONGEST_GRADIENT, foreach=True)
-            optimizer.step()
+            size = nn.utils.clip_grad_norm_(network.parameters(), _LONGEST_GRADIENT, foreach=True)
+            # One step in thousands gives a gradient that is not a number, and would spoil the run.
+            spoiled = 0 if size.isfinite() else spoiled + 1
+            if spoiled > _MOST_SPOILED:
+                raise YaosuError("training has diverged. Try again with another --seed.")
+            if not spoiled:
+                recent += (loss - recent) * (0.02 if recent else 1)
+                optimizer.step()
             optimizer.zero_grad()
             progress(done, len(order), recent)
             if time.monotonic() - saved > _SAVE_EVERY_S or done == len(order):

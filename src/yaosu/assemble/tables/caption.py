@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from yaosu.assemble.tables.grid import Block, Piece
 from yaosu.prepare.clean import fold
+from yaosu.schema import Role
 from yaosu.values import find_unit
 
 _REACH = 600
@@ -24,6 +25,11 @@ class Caption:
     @property
     def words(self) -> list[str]:
         return [_CITED.sub("", line.bare) for line in self.lines]
+
+    def unit_for(self, role: Role, header: str) -> str:
+        """The header's own unit, or else the one above the table if it suits the role."""
+        suits = role.kind == ("shares" if "股" in self.unit else "money")
+        return "" if role.kind == "ratio" else find_unit(header) or (self.unit if suits else "")
 
     def under(self, block: Block) -> "Caption":
         """Lines across the top of the table are nearer than any above it."""

@@ -12,7 +12,6 @@ from yaosu.assemble.tables.judge import Candidate, says
 from yaosu.assemble.tables.rows import Line, holder_role, positions, whole_rows
 from yaosu.events import Argument, Event
 from yaosu.schema import Role
-from yaosu.values import find_unit
 
 _AS_OF = re.compile(r"截[至止]到?\s?(?:(本?公告(?:披露)?之?日)|(?=[\d二]))")
 _SEVERAL_TOPICS = re.compile("[及和与暨,]")
@@ -105,7 +104,7 @@ class Records:
             part = stacked[nth] if len(stacked) == count else stacked[0] if shared else None
         if not part or not part.text:
             return None
-        argument = self.reader.argument(role, part, cell, self._unit(role, header))
+        argument = self.reader.argument(role, part, cell, self.caption.unit_for(role, header))
         if role.kind == "date" and fit(role, header)[0] == WEAK:
             # 质押到期日 in a table of releases is the day of release only if that day has come.
             today = self.reader.today
@@ -115,11 +114,6 @@ class Records:
                 raise UnreadableRow  # only the caption spoke for the type, and the row does not
             return None
         return argument
-
-    def _unit(self, role: Role, header: str) -> str:
-        above = self.caption.unit
-        suits = role.kind == ("shares" if "股" in above else "money")
-        return "" if role.kind == "ratio" else find_unit(header) or (above if suits else "")
 
     def _without_column(self, candidate: Candidate, role: Role, line: Line) -> Argument | None:
         """A running total's day may be in the caption, and a flag's word anywhere near."""

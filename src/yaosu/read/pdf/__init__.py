@@ -68,7 +68,7 @@ def _read_scans(
             return {"ocr": False, "unread_pages": [index + 1 for index in scans]}
         raise InputError(
             f"page {scans[0] + 1} is a scan or has no usable text layer; "
-            "to read it, run: pip install 'yaosu[ocr]'"
+            'to read it, run in a clone of yaosu: pip install ".[ocr]"'
         )
     limits.SCANNED_PAGES.check(len(scans))
     from yaosu.read.pdf.ocr import read_scan, render

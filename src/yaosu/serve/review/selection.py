@@ -14,7 +14,6 @@ from yaosu.prepare.prepared import prepare
 from yaosu.prepare.sentences import Span
 from yaosu.schema import Role
 from yaosu.serve.review.work import Work
-from yaosu.values import find_unit
 
 _LONGEST = 1_000
 
@@ -70,7 +69,7 @@ class Selections:
             if table.start <= amount.start < table.end:
                 caption = read_caption(text, floor, table.start)
                 places = [
-                    (cell, find_unit(header) or _if_suits(role, caption.under(block).unit))
+                    (cell, caption.under(block).unit_for(role, header))
                     for blocks in layouts(text, table)
                     for block in blocks
                     for row in block.rows
@@ -80,7 +79,3 @@ class Selections:
                 return max(places, key=lambda place: bool(place[1]), default=None)
             floor = table.end
         return None
-
-
-def _if_suits(role: Role, unit: str) -> str:
-    return unit if role.kind == ("shares" if "股" in unit else "money") else ""

@@ -1,0 +1,32 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+import yaosu
+
+
+@pytest.fixture(scope="session")
+def extractor():
+    return yaosu.load()
+
+
+@pytest.fixture
+def run(tmp_path):
+    """The command line, in an empty folder. `.lines` gives standard output as JSON objects."""
+
+    class Done(subprocess.CompletedProcess):
+        @property
+        def lines(self):
+            return [json.loads(line) for line in self.stdout.splitlines()]
+
+    def command(*arguments, stdin="", **more):
+        full = [sys.executable, "-m", "yaosu", *map(str, arguments)]
+        done = subprocess.run(
+            full, input=stdin, capture_output=True, encoding="utf-8", cwd=tmp_path, **more
+        )
+        assert "Traceback" not in done.stderr
+        return Done(full, done.returncode, done.stdout, done.stderr)
+
+    return command
