@@ -32,8 +32,7 @@ _CHFINANN_WEIGHTS = {"股东减持": 0.12, "股东增持": 0.12, "股份回购":
 
 def title_of(text: str) -> str:
     prepared = prepare(text)
-    span = prepared.filing and prepared.filing.title
-    return prepared.copy.text[slice(*span)] if span else prepared.copy.text[:80]
+    return prepared.title or prepared.copy.text[:80]
 
 
 def by_title(example: Example) -> Example:

@@ -40,7 +40,7 @@ def events(text, *found, link=-1.0, rows=(), meta=None):
     speller = Speller(document, prepared, describe(document, prepared)[1], lambda _: None)
     return [
         {"type": event.type} | {a.role: a.value for a in event.arguments}
-        for event in assemble(findings, rows, SCHEMA, speller)
+        for event in assemble(findings, rows, SCHEMA, SCHEMA.types, speller)
     ]
 
 
@@ -99,6 +99,41 @@ def test_prose_adds_to_the_table_row_that_it_retells():
     assert events(text, found, rows=[row]) == [
         {"type": "股权质押", "质押方": "周明远", "质押金额": 300}
     ]
+
+
+def counts(title, body, *found):
+    result = events(filing(title, body), *found)
+    return [(e["type"], e.get("质押方"), e[SCHEMA[e["type"]].anchor]) for e in result]
+
+
+def test_the_pledge_now_released_is_not_a_new_one():
+    body = "周明远于2018年4月2日质押300股，2018年5月21日解除质押。"
+    pledge = ("股权质押", "300", "质押方=周明远 质押开始日期=2018年4月2日")
+    release = ("股权解除质押", "300", "质押方=周明远 解除日期=2018年5月21日")
+    assert counts("关于解除质押的公告", body, pledge, release) == [("股权解除质押", "周明远", 300)]
+
+
+@pytest.mark.parametrize(
+    ("title", "kept"), [("股权质押公告", [500]), ("股权质押公告（补发）", [300, 500])]
+)
+def test_an_old_pledge_is_history_unless_it_is_disclosed_late(title, kept):
+    body = "周明远于2017年4月2日质押300股，于2018年5月21日质押500股。"
+    old = ("股权质押", "300", "质押方=周明远 质押开始日期=2017年4月2日")
+    new = ("股权质押", "500", "质押方=周明远 质押开始日期=2018年5月21日")
+    assert [count for _, _, count in counts(title, body, old, new)] == kept
+
+
+def test_a_joint_pledge_is_split_where_the_holders_totals_settle_it():
+    body = "周明远、林海峰质押650股。周明远累计质押500股，林海峰累计质押150股。"
+    found = [("股权质押", "650", "质押方=周明远"), ("累计质押", "500", "质押方=周明远#2")]
+    result = counts("股权质押公告", body, *found, ("累计质押", "150", "质押方=林海峰#2"))
+    assert [row[1:] for row in result if row[0] == "股权质押"] == [("周明远", 500), ("林海峰", 150)]
+
+
+def test_a_flattened_tables_cost_cell_and_summary_are_not_records():
+    body = "周明远累计增持90000股。股东 均价 股数 金额 周明远 19.59 30000 587700"
+    found = [("股东增持", count, "增持的股东=周明远") for count in ("90000", "30000", "587700")]
+    assert [count for _, _, count in counts("关于股东增持的公告", body, *found)] == [30000]
 
 
 def test_mentions_vote_and_the_signature_fills_what_is_missing():
@@ -184,6 +219,11 @@ def test_an_overlong_span_is_repaired_with_a_nearer_end():
 
 def test_a_count_stays_in_its_cell():
     assert spans(18, {0: 5}, {4: 1, 17: 4}, text="30000 19.59 587700", kind="shares") == [(0, 5)]
+
+
+def test_a_count_that_stands_free_is_never_cut():
+    assert spans(9, {2: 5}, {5: 5}, text="是705600 1", kind="shares") == [(1, 7)]
+    assert spans(12, {1: 5}, {6: 5}, text="是7056002018年", kind="shares") == [(1, 7)]
 
 
 def test_a_span_does_not_cross_skipped_text():

@@ -56,7 +56,22 @@ def test_two_bids_in_one_sentence_are_two_events(extractor, text):
     assert bids == [("白鹭电气", 230_000_000), ("南岭建工", 86_000_000)]
 
 
-@pytest.mark.parametrize("name", ["乾照光电", "𠮷祥电气", "著名科技"])
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [
+        ("白鹭电气收购禾丰生物。", "收购"),
+        ("云杉资本投资鸣沙机器人", "投资"),
+        ("白鹭电气中标南岭电网采购项目。", "中标"),
+        ("远帆物流与西岭矿业签署运输协议。", "签署合同"),
+        ("石桥机械起诉东湖重工", "起诉"),
+    ],
+)
+def test_a_bare_statement_is_an_event(extractor, text, kind):
+    [event] = extractor.extract(text).events
+    assert (event.type, event.arguments[0].text) == (kind, text[:4])
+
+
+@pytest.mark.parametrize("name", ["乾照光电", "𠮷祥电气", "瑞昇科技"])
 def test_a_name_comes_out_as_written(extractor, name):
     [bid] = values(extractor.extract(BID.replace("白鹭电气", name)), "中标")
     assert bid["中标方"] == name

@@ -101,6 +101,13 @@ def test_text_without_a_full_stop_is_still_parted(piece):
     assert sum(end - start for start, end in sentences) == len(piece) * 9000
 
 
+def test_the_neeq_field_of_earlier_pledges_is_not_read():
+    body = "股东质押500股。\n曾经股权质押情况：2017年质押300股。\n三、备查文件"
+    prepared = prepare(filing("股权质押公告", body))
+    read = "".join(prepared.copy.text[a:b] for a, b in prepared.sentences())
+    assert "股东质押500股。三、备查文件" in read
+
+
 def test_spelling_keeps_the_script_and_drops_the_markup():
     copy = clean("乾照<br>光電（A&amp;B Ltd）")
     assert copy.spelling(0, len(copy.text)) == "乾照光電（A&B Ltd）"

@@ -68,11 +68,16 @@ class Extractor:
             from yaosu.assemble.tables import read_tables
 
             tables = read_tables(document, self.schema, types, today)
+        # Holders' totals settle who pledged what, whether or not they are to be reported.
+        beside = (other for name in types for other in self.schema[name].asked_with)
+        totals = [n for n in beside if n in self.schema and self.schema[n].running_total]
+        asked = {*types, *totals} if prepared.filing else set(types)
         cascade = Cascade(self._parts, self.schema, prepared)
         events = assemble(
-            cascade.findings(prepared.sentences(read.table for read in tables), types),
+            cascade.findings(prepared.sentences(read.table for read in tables), asked),
             (event for read in tables for event in read.events),
             self.schema,
+            types,
             Speller(document, prepared, today, cascade.full_name),
         )
         return Result(

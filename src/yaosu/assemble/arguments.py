@@ -32,7 +32,7 @@ class Speller:
         full_name: Callable[[int], Span | None],
     ) -> None:
         self.document, self.prepared, self.copy = document, prepared, prepared.copy
-        self._today, self._full_name = today, cache(full_name)
+        self.today, self._full_name = today, cache(full_name)
 
     def trigger(self, span: Span) -> Trigger:
         start, end = self.copy.to_original(*span)
@@ -65,7 +65,7 @@ class Speller:
             unit = next(iter(_HEADER_UNIT.findall(text, floor, start)), "")
         before, after = text[max(0, start - _CONTEXT) : start], text[end : end + _CONTEXT]
         return read_value(
-            role.kind, text[start:end], before=before, after=after, unit=unit, today=self._today
+            role.kind, text[start:end], before=before, after=after, unit=unit, today=self.today
         )
 
     def _name(self, start: int, end: int) -> str:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from yaosu.assemble.arguments import Speller
 from yaosu.assemble.parting import part
 from yaosu.assemble.status import status_at, status_of_title
-from yaosu.events import Argument, Event
+from yaosu.events import Argument, Event, Scalar
 from yaosu.model.cascade import Finding
 from yaosu.model.decode import Mention
 from yaosu.schema import EventType
@@ -27,6 +27,16 @@ class Draft:
     from_table: bool = False
 
     @property
+    def count(self) -> Scalar:
+        anchor = self.event.get(self.kind.anchor)
+        return None if anchor is None else anchor.text if anchor.value is None else anchor.value
+
+    @property
+    def holder(self) -> Scalar:
+        found = (self.event.get(r.name) for r in self.kind.roles if r.fallback == "others")
+        return next((argument.value for argument in found if argument), None)
+
+    @property
     def position(self) -> int:
         anchor = self.event.trigger or self.event.get(self.kind.anchor)
         return anchor.start if anchor else min((a.start for a in self.event.arguments), default=0)
@@ -40,8 +50,7 @@ def draft(findings: Iterable[Finding], speller: Speller) -> Iterator[Draft]:
         else:
             for event in _anchored(finding, finding.anchor, speller):
                 yield Draft(finding.kind, event, finding.group)
-    filing = speller.prepared.filing
-    title = speller.copy.text[slice(*filing.title)] if filing and filing.title else ""
+    title = speller.prepared.title
     for (name, group), same in unanchored.items():
         arguments = _vote(argument for finding in same for argument in _arguments(finding, speller))
         confidence = round(max(finding.confidence for finding in same), 3)

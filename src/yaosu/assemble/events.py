@@ -1,26 +1,35 @@
 """Findings and table rows to a document's final events."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from yaosu.assemble.arguments import Speller
 from yaosu.assemble.complete import with_fallbacks, with_period
 from yaosu.assemble.drafts import Draft, draft
+from yaosu.assemble.history import without_history
 from yaosu.assemble.merge import is_fragment, merged, uncovered
+from yaosu.assemble.positions import one_position_each, split_joint
 from yaosu.events import Event
 from yaosu.model.cascade import Finding
 from yaosu.schema import EventType, Schema
 
 
 def assemble(
-    findings: Iterable[Finding], rows: Iterable[Event], schema: Schema, speller: Speller
+    findings: Iterable[Finding],
+    rows: Iterable[Event],
+    schema: Schema,
+    types: Collection[str],
+    speller: Speller,
 ) -> tuple[Event, ...]:
     in_filing = speller.prepared.filing is not None
     # Spelling a name may ask the model again, so all findings are drawn before it starts.
     drafts = [with_period(one, speller) for one in draft(list(findings), speller)]
     drafts += [_row(row, schema[row.type], speller) for row in rows]
-    drafts = list(with_fallbacks(list(merged(drafts, in_filing)), speller))
-    drafts = [one for one in drafts if not is_fragment(one, in_filing)]
+    drafts = list(with_fallbacks(list(merged(drafts, speller)), speller))
+    if in_filing:
+        drafts = without_history(drafts, speller.prepared.title, speller.today)
+        drafts = list(split_joint(one_position_each(drafts)))
+    drafts = [one for one in drafts if one.kind.name in types and not is_fragment(one, in_filing)]
     return tuple(map(_finished, sorted(uncovered(drafts, in_filing), key=lambda d: d.position)))
 
 

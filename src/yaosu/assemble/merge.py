@@ -1,9 +1,11 @@
-"""One fact, one event: repeats merged, totals and fragments dropped, covered types left out."""
+"""One fact, one event: repeats merged, fragments dropped, covered types left out."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from yaosu.assemble.arguments import Speller
+from yaosu.assemble.counts import true_records
 from yaosu.assemble.drafts import Draft
 from yaosu.events import Scalar
 from yaosu.schema import Kind
@@ -12,7 +14,7 @@ from yaosu.schema import Kind
 _SURE = 0.75
 
 
-def merged(drafts: Iterable[Draft], in_filing: bool) -> Iterator[Draft]:
+def merged(drafts: Iterable[Draft], speller: Speller) -> Iterator[Draft]:
     """Outside filings each trigger stays its own event."""
     alike: dict[tuple[str, int], list[Draft]] = defaultdict(list)
     for draft in drafts:
@@ -20,8 +22,8 @@ def merged(drafts: Iterable[Draft], in_filing: bool) -> Iterator[Draft]:
     for same in alike.values():
         kind = same[0].kind
         if kind.family == "many":
-            yield from _records(same)
-        elif kind.family == "sentence" and in_filing:
+            yield from true_records(_records(same), speller)
+        elif kind.family == "sentence" and speller.prepared.filing:
             yield from _facts(same)
         else:
             yield from same
@@ -35,45 +37,14 @@ def is_fragment(draft: Draft, in_filing: bool) -> bool:
     return len(arguments) < (1 if in_filing and draft.kind.family == "one" else 2)
 
 
-def _count(draft: Draft) -> Scalar:
-    count = draft.event.get(draft.kind.anchor)
-    return None if count is None else count.text if count.value is None else count.value
-
-
 def _records(drafts: list[Draft]) -> list[Draft]:
-    """Table rows all stand. Prose adds to the row that it retells, and no rows of its own."""
+    """Prose adds to the record that it retells; two rows of a table are always two records."""
     by_count: dict[Scalar, list[Draft]] = defaultdict(list)
     for draft in _fullest_first(drafts):
-        same = by_count[_count(draft)]
+        same = by_count[draft.count]
         if draft.from_table or not _absorbed(draft, same, ("name", "date")):
             same.append(draft)
-    records = [draft for same in by_count.values() for draft in same]
-    rows = [draft for draft in records if draft.from_table]
-    if rows:
-        return rows + [d for d in records if d.event.status not in {r.event.status for r in rows}]
-    return _without_totals(records)
-
-
-def _without_totals(records: list[Draft]) -> list[Draft]:
-    """A count that is the sum of the others, or of the same holder's others, is their total."""
-    sums: dict[Scalar, list[float]] = defaultdict(list)
-    holders = [_holder(draft) for draft in records]
-    counts = [_count(draft) for draft in records]
-    for holder, count in zip(holders, counts, strict=True):
-        if isinstance(count, int | float):
-            for key in {holder, None}:
-                sums[key].append(count)
-    totals = {(key, sum(parts) / 2) for key, parts in sums.items() if len(parts) > 2}
-    return [
-        draft
-        for draft, holder, count in zip(records, holders, counts, strict=True)
-        if not {(holder, count), (None, count)} & totals
-    ]
-
-
-def _holder(draft: Draft) -> Scalar:
-    found = (draft.event.get(role.name) for role in draft.kind.roles if role.fallback == "others")
-    return next((argument.value for argument in found if argument), None)
+    return [draft for same in by_count.values() for draft in same]
 
 
 def _facts(drafts: list[Draft]) -> list[Draft]:
@@ -96,6 +67,9 @@ def _absorbed(draft: Draft, kept: list[Draft], telling: tuple[Kind, ...]) -> boo
     """Give `draft`'s further roles to the first of `kept` that no `telling` value sets apart."""
     roles = [role.name for role in draft.kind.roles if role.kind in telling]
     for index, other in enumerate(kept):
+        # A plan for a count and its fulfilment are two facts.
+        if draft.kind.period and draft.event.status != other.event.status:
+            continue
         if not any(_differ(_sure(draft, role), _sure(other, role)) for role in roles):
             had = other.event.arguments
             more = [a for a in draft.event.arguments if all(a.role != b.role for b in had)]

@@ -3,9 +3,9 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
-from yaosu.model.decode import Mention
+from yaosu.model.decode import Mention, probability
 from yaosu.model.questions import SCOPE_LIMIT, Scope, plain_scopes
-from yaosu.model.reading import Encodings, Reading, Roles
+from yaosu.model.reading import THRESHOLDS, Encodings, Reading, Roles
 from yaosu.model.runtime import Part
 from yaosu.prepare.passages import opening_of, pack
 from yaosu.prepare.prepared import Prepared
@@ -58,14 +58,16 @@ class Cascade:
     ) -> Iterator[Finding]:
         opening = opening_of(sentences)
         seen: dict[str, float] = {}
+        beside: set[str] = set()
         for reading in self._readings:
             reading.turn_to(Scope.of_filing(opening, []))
             seen |= reading.types(0)
-        seen = {
-            other: sure for name, sure in seen.items() for other in self._schema[name].asked_with
-        } | seen
+            beside |= {n for n in reading.types(0, "faint type") if self._schema[n].anchor}
+        beside |= {other for name in seen for other in self._schema[name].asked_with}
         for reading in readings:
-            chosen = [name for name in reading.part.info.owns if name in seen and name in types]
+            chosen = [
+                n for n in reading.part.info.owns if n in types and (n in seen or n in beside)
+            ]
             if chosen:
                 body = reading.worth_reading(sentences[len(opening) :], chosen)
                 for index, stretch in enumerate(list(pack(body, SCOPE_LIMIT)) or [[]]):
@@ -73,15 +75,18 @@ class Cascade:
                         self._encodings.clear()
                     reading.turn_to(Scope.of_filing(opening, stretch))
                     for name in chosen:
-                        yield from _ask(reading, self._schema[name], 0, seen[name], 0)
+                        yield from _ask(reading, self._schema[name], 0, seen.get(name), 0)
 
 
 def _ask(
-    reading: Reading, kind: EventType, run: int, confidence: float, group: int
+    reading: Reading, kind: EventType, run: int, seen: float | None, group: int
 ) -> Iterator[Finding]:
+    """`seen` is None for a type that the opening only hints at: its anchors must be the surer."""
     if kind.family == "one":
-        yield Finding(kind, confidence, None, reading.roles(kind, None), group)
+        if seen is not None:
+            yield Finding(kind, seen, None, reading.roles(kind, None), group)
         return
     for anchor in reading.anchors(kind, run):
-        roles = reading.roles(kind, (anchor.start, anchor.end))
-        yield Finding(kind, min(confidence, anchor.confidence), anchor, roles, group)
+        if seen is not None or anchor.confidence > probability(THRESHOLDS["unseen anchor"]):
+            roles = reading.roles(kind, (anchor.start, anchor.end))
+            yield Finding(kind, min(seen or 1.0, anchor.confidence), anchor, roles, group)

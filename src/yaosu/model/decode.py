@@ -20,6 +20,7 @@ _REACH: dict[Kind, re.Pattern[str]] = {
     "price": _NUMBER,
 }
 _ANY = re.compile(r"[^¶]{0,120}")
+_SPACED_COUNT = re.compile(r"(?<![\d,./-])(?:\d{1,3}(?:,\d{3})+|\d{1,9})(?:\.00?)?(?=[ |¶股])")
 _FAINT = 2.5
 
 
@@ -69,5 +70,14 @@ def find_spans(
         if not taken[first : last + 1].any():
             taken[first : last + 1] = True
             span = int(offsets[first]), int(offsets[last]) + 1
+            span = _whole_count(text, *span) if kind == "shares" else span
             mentions.append(Mention(*span, probability(score), first))
     return sorted(mentions, key=lambda mention: mention.start)
+
+
+def _whole_count(text: str, start: int, end: int) -> tuple[int, int]:
+    """Digits are parted only where cells run together, never inside a count that stands free."""
+    for count in _SPACED_COUNT.finditer(text, max(0, start - 16), end + 16):
+        if count.start() <= start and end <= count.end():
+            return count.span()
+    return start, end

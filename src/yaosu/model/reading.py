@@ -16,7 +16,17 @@ from yaosu.prepare.short_names import lead_up
 from yaosu.schema import EventType, Kind
 
 # Logits, chosen on the dev files.
-THRESHOLDS = {"type": 0.0, "anchor": 0.0, "role": 0.0, "filter": -3.0, "name": -2.0}
+THRESHOLDS = {
+    "type": 0.0,
+    "faint type": -4.0,
+    "filter": -5.0,
+    "trigger": 0.0,
+    "anchor": 0.0,
+    "unseen anchor": 1.5,
+    "role": 0.0,
+    "record role": -1.0,
+    "name": -2.0,
+}
 
 Encodings = dict[tuple[Graph, bytes], Floats]
 
@@ -49,11 +59,11 @@ class Reading:
         )
         self.scope = scope
 
-    def types(self, run: int) -> dict[str, float]:
+    def types(self, run: int, threshold: str = "type") -> dict[str, float]:
         """Which of its types does the part see in this run, and how surely?"""
         logits = self._cues[self.scope.bounds[run] : self.scope.bounds[run + 1]].max(0)
         info = self.part.info
-        seen = np.flatnonzero(logits > THRESHOLDS["type"])
+        seen = np.flatnonzero(logits > THRESHOLDS[threshold])
         return {info.types[i]: probability(logits[i]) for i in seen if info.types[i] in info.owns}
 
     def worth_reading(self, sentences: Sequence[Span], types: Sequence[str]) -> Iterator[Span]:
@@ -74,13 +84,19 @@ class Reading:
         value: Kind = kind.role(kind.anchor).kind if kind.anchor else "text"
         offsets = self.scope.offsets[view]
         return find_spans(
-            starts[:, 0], ends[:, 0], self._text, offsets, value, THRESHOLDS["anchor"]
+            starts[:, 0],
+            ends[:, 0],
+            self._text,
+            offsets,
+            value,
+            THRESHOLDS["anchor" if kind.anchor else "trigger"],
         )
 
     def roles(self, kind: EventType, anchor: Span | None) -> Roles:
         view = self.scope.view(kind, self.scope.run_at(anchor[0]) if anchor else 0, anchor)
         starts, ends, links = self._ask(kind.name, view, anchor)
         offsets, mentions = self.scope.offsets[view], []
+        threshold = THRESHOLDS["record role" if kind.anchor else "role"]
         for role in kind.roles:
             if role.name != kind.anchor:
                 slot = self.part.info.slots.index(role.slot)
@@ -90,7 +106,7 @@ class Reading:
                     self._text,
                     offsets,
                     role.kind,
-                    THRESHOLDS["role"],
+                    threshold,
                 )
                 mentions += [(role.name, mention) for mention in found]
         return Roles(mentions, link_scores(links[[mention.place for _, mention in mentions]]))

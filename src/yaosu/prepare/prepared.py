@@ -16,6 +16,11 @@ class Prepared:
     copy: Copy
     filing: Filing | None
 
+    @property
+    def title(self) -> str:
+        span = self.filing and self.filing.title
+        return self.copy.text[slice(*span)] if span else ""
+
     @cached_property
     def short_names(self) -> dict[str, int]:
         return find_short_names(self.copy.text)

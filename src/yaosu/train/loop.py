@@ -89,7 +89,7 @@ def fit(
             batches = [batch for batch in _balanced(step, settings.accumulate) if batch]
             loss = sum(threads.map(backward, batches, [rng.getrandbits(32) for _ in batches]))
             size = nn.utils.clip_grad_norm_(network.parameters(), _LONGEST_GRADIENT, foreach=True)
-            # One step in thousands gives a gradient that is not a number, and would spoil the run.
+            # In bf16, about one step in a thousand has a NaN gradient. It is passed over.
             spoiled = 0 if size.isfinite() else spoiled + 1
             if spoiled > _MOST_SPOILED:
                 raise YaosuError("training has diverged. Try again with another --seed.")
