@@ -31,7 +31,7 @@ _AFRESH = Settings(encoder_rate=5e-5, reader_rate=1e-3)
 _NEW_TYPES = Settings(encoder_rate=0, reader_rate=2e-3, step_tokens=400)
 _OLD_TYPES = Settings(encoder_rate=0, reader_rate=3e-4, step_tokens=400)
 _TUNING_RATE = 5e-5
-_LEAST_TOKENS = 70_000
+_LEAST_TOKENS = 110_000
 _MOST_EPOCHS = 40
 
 
