@@ -69,7 +69,7 @@ class Speller:
         )
 
     def _name(self, start: int, end: int) -> str:
-        return _HONORIFIC.sub("", self.copy.spelling(start, end))
+        return _HONORIFIC.sub("", self.copy.spelling(start, end).strip())
 
     def _defined(self, start: int, end: int) -> str | None:
         """The full name for which the document says that this span stands."""

@@ -13,6 +13,12 @@ _IN_PROSE = re.compile(r"[多余]?股|\(")
 _SUMMED = re.compile(r"(?:累计|合计|共|总计)[^,。]{0,24}$")
 
 
+def is_row(draft: Draft, speller: Speller) -> bool:
+    """A table that came as plain text has rows all the same: counts with no 股 after them."""
+    count = draft.event.get(draft.kind.anchor)
+    return bool(count and not _IN_PROSE.match(speller.copy.text, speller.span_of(count)[1]))
+
+
 def true_records(drafts: list[Draft], speller: Speller) -> list[Draft]:
     """Of one type's merged drafts. Rows of a table that was understood all stand."""
     if rows := [draft for draft in drafts if draft.from_table]:
@@ -28,15 +34,15 @@ def true_records(drafts: list[Draft], speller: Speller) -> list[Draft]:
         for before, (span, draft) in zip([None, *ordered], ordered, strict=False)
         if not (before and _is_its_cost(draft, before[1], text, before[0][0], span[1]))
     ]
-    # A table that came as plain text has rows all the same: counts with no 股 after them.
-    flat = any(not _IN_PROSE.match(text, end) for (_, end), _ in records)
+    flat = any(is_row(draft, speller) for _, draft in records)
     return _without_totals(
         [
             draft
-            for (start, end), draft in records
+            for (start, _), draft in records
             if not flat
             or draft.kind.running_total
-            or not (_IN_PROSE.match(text, end) and _SUMMED.search(text, max(0, start - 30), start))
+            or is_row(draft, speller)
+            or not _SUMMED.search(text, max(0, start - 30), start)
         ]
     )
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from yaosu.assemble.arguments import Speller
-from yaosu.assemble.counts import true_records
+from yaosu.assemble.counts import is_row, true_records
 from yaosu.assemble.drafts import Draft
 from yaosu.events import Scalar
 from yaosu.schema import Kind
@@ -22,7 +22,7 @@ def merged(drafts: Iterable[Draft], speller: Speller) -> Iterator[Draft]:
     for same in alike.values():
         kind = same[0].kind
         if kind.family == "many":
-            yield from true_records(_records(same), speller)
+            yield from true_records(_records(same, speller), speller)
         elif kind.family == "sentence" and speller.prepared.filing:
             yield from _facts(same)
         else:
@@ -37,10 +37,12 @@ def is_fragment(draft: Draft, in_filing: bool) -> bool:
     return len(arguments) < (1 if in_filing and draft.kind.family == "one" else 2)
 
 
-def _records(drafts: list[Draft]) -> list[Draft]:
+def _records(drafts: list[Draft], speller: Speller) -> list[Draft]:
     """Prose adds to the record that it retells; two rows of a table are always two records."""
     by_count: dict[Scalar, list[Draft]] = defaultdict(list)
-    for draft in _fullest_first(drafts):
+    for draft in sorted(
+        _fullest_first(drafts), key=lambda d: not (d.from_table or is_row(d, speller))
+    ):
         same = by_count[draft.count]
         if draft.from_table or not _absorbed(draft, same, ("name", "date")):
             same.append(draft)

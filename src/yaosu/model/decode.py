@@ -14,7 +14,7 @@ _NUMBER = re.compile(
     r"[^\d|¶]{0,20}(?:\d[\d,.]{0,24}[^\d |¶]{0,6})?(?:(?<=[-~至到])\d[\d,.]{0,24}[^\d |¶]{0,6})?"
 )
 _REACH: dict[Kind, re.Pattern[str]] = {
-    "name": re.compile(r"[^|¶。]{0,80}"),
+    "name": re.compile(r"(?:[^|¶。,;]|,(?=[ a-z])){0,80}"),
     "date": re.compile(r"[^|¶。]{0,32}"),
     "shares": _NUMBER,
     "price": _NUMBER,
@@ -70,6 +70,7 @@ def find_spans(
         if not taken[first : last + 1].any():
             taken[first : last + 1] = True
             span = int(offsets[first]), int(offsets[last]) + 1
+            span = span[0], max(span[0] + 1, span[1] - text.endswith(" ", 0, span[1]))
             span = _whole_count(text, *span) if kind == "shares" else span
             mentions.append(Mention(*span, probability(score), first))
     return sorted(mentions, key=lambda mention: mention.start)

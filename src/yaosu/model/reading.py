@@ -19,11 +19,11 @@ from yaosu.schema import EventType, Kind
 THRESHOLDS = {
     "type": 0.0,
     "faint type": -4.0,
-    "filter": -5.0,
+    "filter": -3.0,
     "trigger": 0.0,
-    "anchor": 0.0,
+    "anchor": 0.5,
     "unseen anchor": 1.5,
-    "role": 0.0,
+    "role": -0.3,
     "record role": -1.0,
     "name": -2.0,
 }
