@@ -15,7 +15,7 @@ _SURE = 0.75
 
 
 def merged(drafts: Iterable[Draft], speller: Speller) -> Iterator[Draft]:
-    """Outside filings each trigger stays its own event."""
+    """Outside filings each trigger stays its own event, unless two point at just the same spans."""
     alike: dict[tuple[str, int], list[Draft]] = defaultdict(list)
     for draft in drafts:
         alike[draft.kind.name, draft.group].append(draft)
@@ -26,7 +26,11 @@ def merged(drafts: Iterable[Draft], speller: Speller) -> Iterator[Draft]:
         elif kind.family == "sentence" and speller.prepared.filing:
             yield from _facts(same)
         else:
-            yield from same
+            yield from {_spans(draft): draft for draft in reversed(_fullest_first(same))}.values()
+
+
+def _spans(draft: Draft) -> object:
+    return draft.event.status, frozenset((a.role, a.start, a.end) for a in draft.event.arguments)
 
 
 def is_fragment(draft: Draft, in_filing: bool) -> bool:

@@ -3,14 +3,16 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
-from yaosu.model.decode import Mention, probability
+from yaosu.model.decode import Mention
 from yaosu.model.questions import SCOPE_LIMIT, Scope, plain_scopes
-from yaosu.model.reading import THRESHOLDS, Encodings, Reading, Roles
+from yaosu.model.reading import Encodings, Reading, Roles
 from yaosu.model.runtime import Part
 from yaosu.prepare.passages import opening_of, pack
 from yaosu.prepare.prepared import Prepared
 from yaosu.prepare.sentences import Span
 from yaosu.schema import EventType, Schema
+
+_CERTAIN = 0.99
 
 
 @dataclass(frozen=True)
@@ -86,7 +88,11 @@ def _ask(
         if seen is not None:
             yield Finding(kind, seen, None, reading.roles(kind, None), group)
         return
-    for anchor in reading.anchors(kind, run):
-        if seen is not None or anchor.confidence > probability(THRESHOLDS["unseen anchor"]):
-            roles = reading.roles(kind, (anchor.start, anchor.end))
-            yield Finding(kind, min(seen or 1.0, anchor.confidence), anchor, roles, group)
+    usual = "unseen anchor" if seen is None else "anchor" if kind.anchor else "trigger"
+    anchors = reading.anchors(kind, run, usual)
+    if not anchors and kind.anchor and reading.scope.in_filing and (seen or 0) > _CERTAIN:
+        # The title says that there is a record, so the likeliest counts get a second look.
+        anchors = reading.anchors(kind, run, "only anchor")
+    for anchor in anchors:
+        roles = reading.roles(kind, (anchor.start, anchor.end))
+        yield Finding(kind, min(seen or 1.0, anchor.confidence), anchor, roles, group)

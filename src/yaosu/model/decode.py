@@ -70,15 +70,22 @@ def find_spans(
         if not taken[first : last + 1].any():
             taken[first : last + 1] = True
             span = int(offsets[first]), int(offsets[last]) + 1
-            span = span[0], max(span[0] + 1, span[1] - text.endswith(" ", 0, span[1]))
-            span = _whole_count(text, *span) if kind == "shares" else span
-            mentions.append(Mention(*span, probability(score), first))
+            mentions.append(Mention(*_repaired(text, *span, kind), probability(score), first))
     return sorted(mentions, key=lambda mention: mention.start)
+
+
+def _repaired(text: str, start: int, end: int, kind: Kind) -> tuple[int, int]:
+    if end - start > 1 and text[end - 1] == " ":
+        end -= 1
+    if kind == "date" and text[end - 1].isdigit() and text.startswith("日", end):
+        end += 1
+    return _whole_count(text, start, end) if kind == "shares" else (start, end)
 
 
 def _whole_count(text: str, start: int, end: int) -> tuple[int, int]:
     """Digits are parted only where cells run together, never inside a count that stands free."""
     for count in _SPACED_COUNT.finditer(text, max(0, start - 16), end + 16):
-        if count.start() <= start and end <= count.end():
+        # Other digits after it are the next row's number.
+        if count.start() <= start < end <= count.end() and not text[end : count.end()].strip("0.,"):
             return count.span()
     return start, end

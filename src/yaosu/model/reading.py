@@ -21,10 +21,11 @@ THRESHOLDS = {
     "faint type": -4.0,
     "filter": -3.0,
     "trigger": 0.0,
-    "anchor": 0.5,
+    "anchor": 1.2,
+    "only anchor": -2.0,
     "unseen anchor": 1.5,
     "role": -0.3,
-    "record role": -1.0,
+    "record role": -0.5,
     "name": -2.0,
 }
 
@@ -78,7 +79,7 @@ class Reading:
         distance = distances(self.scope.offsets[view], anchor)
         return [out[0] for out in self.part.reader(self._states[view][None], kind, distance[None])]
 
-    def anchors(self, kind: EventType, run: int) -> list[Mention]:
+    def anchors(self, kind: EventType, run: int, threshold: str) -> list[Mention]:
         view = self.scope.view(kind, run)
         starts, ends, _ = self._ask(kind.name, view, None)
         value: Kind = kind.role(kind.anchor).kind if kind.anchor else "text"
@@ -89,7 +90,7 @@ class Reading:
             self._text,
             offsets,
             value,
-            THRESHOLDS["anchor" if kind.anchor else "trigger"],
+            THRESHOLDS[threshold],
         )
 
     def roles(self, kind: EventType, anchor: Span | None) -> Roles:
