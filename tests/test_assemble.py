@@ -223,6 +223,7 @@ def test_a_count_stays_in_its_cell():
 
 def test_a_count_that_stands_free_is_never_cut():
     assert spans(9, {2: 5}, {5: 5}, text="是705600 1", kind="shares") == [(1, 7)]
+    assert spans(16, {1: 5}, {5: 5}, text=":2,500,000,100%。", kind="shares") == [(1, 10)]
     assert spans(12, {1: 5}, {6: 5}, text="是7056002018年", kind="shares") == [(1, 7)]
 
 

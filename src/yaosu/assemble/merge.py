@@ -26,7 +26,8 @@ def merged(drafts: Iterable[Draft], speller: Speller) -> Iterator[Draft]:
         elif kind.family == "sentence" and speller.prepared.filing:
             yield from _facts(same)
         else:
-            yield from {_spans(draft): draft for draft in reversed(_fullest_first(same))}.values()
+            surest = {_spans(draft): draft for draft in reversed(_fullest_first(same))}
+            yield from (draft for draft in same if surest[_spans(draft)] is draft)
 
 
 def _spans(draft: Draft) -> object:

@@ -20,7 +20,11 @@ _REACH: dict[Kind, re.Pattern[str]] = {
     "price": _NUMBER,
 }
 _ANY = re.compile(r"[^¶]{0,120}")
-_SPACED_COUNT = re.compile(r"(?<![\d,./-])(?:\d{1,3}(?:,\d{3})+|\d{1,9})(?:\.00?)?(?=[ |¶股])")
+_FREE_COUNT = re.compile(
+    r"(?<![\d,./-])(?:\d{1,3}(?:,\d{3})+(?:\.00?)?(?![\d%]|\.\d)|\d{1,9}(?:\.00?)?(?=[ |¶股]))"
+)
+# Other digits after a count are the next row's number.
+_REST_OF_COUNT = re.compile(r"[0.]*|\d{0,2}(?:,\d{3})+[0.]*")
 _FAINT = 2.5
 
 
@@ -84,8 +88,9 @@ def _repaired(text: str, start: int, end: int, kind: Kind) -> tuple[int, int]:
 
 def _whole_count(text: str, start: int, end: int) -> tuple[int, int]:
     """Digits are parted only where cells run together, never inside a count that stands free."""
-    for count in _SPACED_COUNT.finditer(text, max(0, start - 16), end + 16):
-        # Other digits after it are the next row's number.
-        if count.start() <= start < end <= count.end() and not text[end : count.end()].strip("0.,"):
+    for count in _FREE_COUNT.finditer(text, max(0, start - 16), end + 24):
+        if count.start() <= start < end <= count.end() and _REST_OF_COUNT.fullmatch(
+            text, end, count.end()
+        ):
             return count.span()
     return start, end

@@ -22,7 +22,7 @@ THRESHOLDS = {
     "filter": -3.0,
     "trigger": 0.0,
     "anchor": 1.2,
-    "only anchor": -2.0,
+    "only anchor": -0.7,
     "unseen anchor": 1.5,
     "role": -0.3,
     "record role": -0.5,
