@@ -15,13 +15,14 @@ from yaosu.prepare.sentences import Span
 from yaosu.prepare.short_names import lead_up
 from yaosu.schema import EventType, Kind
 
-# Logits, chosen on the dev files.
+# Logits, chosen on the dev files. A higher "anchor" scores better on CCKS, whose labels leave out
+# rows, but loses true trades.
 THRESHOLDS = {
     "type": 0.0,
     "faint type": -4.0,
     "filter": -3.0,
     "trigger": 0.0,
-    "anchor": 1.2,
+    "anchor": 0.5,
     "only anchor": -0.7,
     "unseen anchor": 1.5,
     "role": -0.3,
