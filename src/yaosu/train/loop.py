@@ -12,6 +12,7 @@ from torch.nn import functional
 
 from yaosu.errors import UsageError, YaosuError
 from yaosu.model.questions import bigrams
+from yaosu.model.reading import THRESHOLDS
 from yaosu.schema import Schema
 from yaosu.train.device import batch_threads, best_device, mixed_precision, warm_then_cool
 from yaosu.train.encoder import Encoder
@@ -21,7 +22,6 @@ from yaosu.train.network import PartNetwork
 
 _SAVE_EVERY_S = 120
 _MISSED_SENTENCE_COST = 4.0
-_KEPT_LOGIT = -3.0
 _MOST_SPOILED = 20
 _LONGEST_GRADIENT = 100.0
 
@@ -151,7 +151,7 @@ def _teach_filter(part: PartNetwork, lesson: Lesson) -> list[bool]:
     weight = torch.tensor([[costs[mark] for mark in row] for row in marks], device=device)
     loss = functional.binary_cross_entropy_with_logits(logits, truth, weight, reduction="sum")
     torch.autograd.backward(loss)
-    return list((logits.amax(1) > _KEPT_LOGIT).tolist())
+    return list((logits.amax(1) > THRESHOLDS["filter"]).tolist())
 
 
 def _save(

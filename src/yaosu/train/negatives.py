@@ -5,6 +5,7 @@ from pathlib import Path
 
 from yaosu.document import Document
 from yaosu.labels.example import Example
+from yaosu.labels.load import every_role
 from yaosu.schema import Schema, builtin_schema
 
 
@@ -13,8 +14,9 @@ def negatives(schema: Schema, types: Collection[str], draws: float) -> Iterator[
     new = [name for name in types if name not in builtin_schema()]
     denied = [(text, types) for text in _lines("ordinary.txt")]
     denied += [(text, new) for text in _lines("other_events.txt") if new]
+    roles = every_role(schema)
     for text, names in denied:
-        labelled = {name: frozenset(role.name for role in schema[name].roles) for name in names}
+        labelled = {name: roles[name] for name in names}
         yield Example(Document(text), (), labelled, weight=min(1.0, draws / len(denied)))
 
 
