@@ -21,5 +21,5 @@ $(VENV)/.base: pyproject.toml
 
 $(VENV)/.dev: $(VENV)/.base
 	$(BIN)/pip install --quiet torch==2.13.0
-	$(BIN)/pip install --quiet --editable ".[dev,train,ocr,parquet,serve]"
+	$(BIN)/pip install --quiet --editable ".[dev,train,ocr,pandas,parquet,ray,serve]"
 	touch $@

@@ -56,9 +56,10 @@ def build(data: Path, work: Path) -> None:
     parts = load_trainable(open_folder(trained))
     dev = [example for name in DEV for example in load_gold(data / name, SCHEMA)]
     notes = Path(__file__).with_name("card.md").read_text("utf-8")
-    card = model_card(NAME, PRETRAINED, examples, check(SCHEMA, parts, dev), notes)
+    checked = check(SCHEMA, parts, dev)
+    card = model_card(NAME, PRETRAINED, examples, checked, notes)
     claim(BUNDLED)
-    publish(BUNDLED, NAME, SCHEMA, parts, card)
+    publish(BUNDLED, NAME, SCHEMA, parts, card, checked)
 
 
 if __name__ == "__main__":

@@ -10,10 +10,11 @@ from pathlib import Path
 from recipe.cues import ROLES, denying
 from recipe.equity_marks import label_at
 from recipe.public import by_title, title_of
+from yaosu.batch.crew import read_apart
 from yaosu.document import Document
 from yaosu.labels.example import TRIGGER, Example, Label, Record
 from yaosu.prepare.clean import clean
-from yaosu.read import read_file
+from yaosu.read import split_file
 from yaosu.values import read_value
 
 # The roles of 甲方, 乙方 and the amount.
@@ -46,7 +47,7 @@ def notices(data: Path, held_out: bool) -> Iterator[tuple[Document, list[Contrac
             )
     for name, contracts in rows.items():
         if (int(name) % 3 == 0) == held_out:
-            for document in read_file(data / f"fddc/contracts/{name}.html"):
+            for document in read_apart(split_file(data / f"fddc/contracts/{name}.html")):
                 if isinstance(document, Document):
                     yield document, contracts
 

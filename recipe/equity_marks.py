@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from recipe.cues import ROLES
+from yaosu.document import Span
 from yaosu.labels.example import Example, Label, Record
 from yaosu.prepare.clean import Copy
 from yaosu.prepare.prepared import prepare
-from yaosu.prepare.sentences import Span
 from yaosu.schema import builtin_schema
 from yaosu.train.align import Placed, Reach, place
 from yaosu.values import find_dates

@@ -10,10 +10,11 @@ from recipe.equity_marks import COUNT, enriched, label_at
 from recipe.news import read_lines
 from recipe.public import EXTENSION, RELEASE, by_title, title_of
 from yaosu.assemble.tables import read_tables
+from yaosu.batch.crew import read_apart
 from yaosu.document import Document
 from yaosu.labels.example import Example, Label, Record
 from yaosu.prepare.clean import Copy, clean
-from yaosu.read import find_files, read_file
+from yaosu.read import find_files, split_file
 from yaosu.schema import builtin_schema
 
 _DATE = r"\d{4}年\d{1,2}月\d{1,2}日"
@@ -38,7 +39,7 @@ def unlabelled_pdfs(data: Path, *folders: str) -> Iterator[Document]:
     }
     for path in find_files(data / "pdf" / folder for folder in folders):
         if path.name not in named:
-            yield from (read for read in read_file(path) if isinstance(read, Document))
+            yield from (read for read in read_apart(split_file(path)) if isinstance(read, Document))
 
 
 def pledge_filings(data: Path) -> Iterator[Example]:

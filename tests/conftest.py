@@ -1,6 +1,8 @@
 import json
+import os
 import subprocess
 import sys
+from textwrap import dedent
 
 import pytest
 
@@ -30,3 +32,16 @@ def run(tmp_path):
         return Done(full, done.returncode, done.stdout, done.stderr)
 
     return command
+
+
+@pytest.fixture
+def rigged(tmp_path_factory):
+    """Gives an environment in which every Python process first runs some code of the test's."""
+
+    def environment(code):
+        folder = tmp_path_factory.mktemp("site")
+        (folder / "sitecustomize.py").write_text(dedent(code), "utf-8")
+        paths = [str(folder), *filter(None, [os.environ.get("PYTHONPATH")])]
+        return os.environ | {"PYTHONPATH": os.pathsep.join(paths)}
+
+    return environment

@@ -20,3 +20,7 @@ def assert_grounded(result):
         for span in filter(None, [event.trigger, *event.arguments]):
             assert span.text
             assert result.text[span.start : span.end] == span.text
+
+
+def bid(number):
+    return f"白鹭电气中标南岭电网采购项目，中标金额{number + 100}万元。"

@@ -4,6 +4,8 @@ import io
 import zipfile
 import zlib
 
+from yaosu.read import Unread, split_bytes, split_file
+
 LEFT, SIZE, LINE = 72, 12, 37  # A line of 37 Chinese characters fills the column.
 
 
@@ -110,8 +112,6 @@ def xlsx(**sheets):
 
 
 def read_one(data, name):
-    from yaosu.read import read_bytes
-
     (item,) = read_bytes(data.encode() if isinstance(data, str) else data, name)
     return item
 
@@ -123,3 +123,16 @@ def cell_spans(document):
         for found in document.tables
         for c in found.cells
     }
+
+
+def read_here(pieces):
+    """The documents, read in this process, where a test can lower the limits."""
+    return [d for piece in pieces for d in (piece.read() if isinstance(piece, Unread) else [piece])]
+
+
+def read_bytes(*arguments):
+    return iter(read_here(split_bytes(*arguments)))
+
+
+def read_file(*arguments):
+    return iter(read_here(split_file(*arguments)))

@@ -4,10 +4,10 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from samples import archive, docx, lines, pdf, read_one, xlsx
+from samples import archive, docx, lines, pdf, read_bytes, read_file, read_one, xlsx
 
 from yaosu.document import Document, Failure
-from yaosu.read import find_files, limits, read_bytes, read_file
+from yaosu.read import find_files, limits
 
 GOOD = {
     "a.pdf": pdf(lines(100, "质押公告"), lines(100, "第二页的文字")),

@@ -3,9 +3,9 @@ import io
 import json
 
 import pytest
-from samples import read_one, xlsx
+from samples import read_bytes, read_here, read_one, xlsx
 
-from yaosu.read import Columns, read_bytes, read_stream
+from yaosu.read import Columns, split_stream
 
 NEWS = "远山股份公告，控股股东将其持有的500万股质押给青江银行。"
 
@@ -104,7 +104,7 @@ def test_xlsx_cells_and_sheets():
 
 def test_a_feed_is_answered_before_its_next_line():
     stream = io.BytesIO(first := b'{"text": "a"}\n' + b'{"text": "b"}\n')
-    documents = read_stream(stream)
+    documents = split_stream(stream)
     assert (next(documents).text, stream.tell()) == ("a", len(first) // 2)
     assert next(documents).text == "b"
 
@@ -115,4 +115,6 @@ def test_a_stream_is_json_lines_or_one_text(encoding):
         (f'{{"text": "{NEWS}"}}\n' * 2, [NEWS] * 2),
         (f"\n{NEWS}\n乙", [f"\n{NEWS}\n乙"]),
     ]:
-        assert [d.text for d in read_stream(io.BytesIO(data.encode(encoding)))] == expected
+        assert [
+            d.text for d in read_here(split_stream(io.BytesIO(data.encode(encoding))))
+        ] == expected

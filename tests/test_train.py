@@ -1,5 +1,6 @@
 import json
 import random
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,7 @@ from yaosu.document import Document
 from yaosu.labels.example import Example, Label, Record
 from yaosu.labels.load import every_role
 from yaosu.model.folder import BUNDLED, open_folder
+from yaosu.model.questions import query_of
 from yaosu.model.vocab import framed
 from yaosu.prepare.prepared import prepare
 from yaosu.schema import builtin_schema
@@ -20,6 +22,7 @@ from yaosu.train.align import Reach, place
 from yaosu.train.learn import new_part
 from yaosu.train.lessons import Lesson
 from yaosu.train.loss import batch_loss
+from yaosu.train.presets import PRESETS
 from yaosu.train.pretrained import load_pretrained
 from yaosu.train.run import Plan, train_files
 from yaosu.train.shrink import draw, imitate, prune
@@ -189,6 +192,37 @@ def test_a_fresh_model_learns_from_mixed_formats(tiny, tmp_path):
         "parts",
         "schema.toml",
     }
+
+
+@pytest.mark.parametrize("preset", ["paper", "compact"])
+def test_the_other_presets_learn(tiny, tmp_path, monkeypatch, preset):
+    # The paper's learning rate suits a pretrained encoder, which this one is not.
+    quick = replace(PRESETS[preset], encoder_rate=2e-3, reader_rate=2e-3, step_tokens=200)
+    monkeypatch.setitem(PRESETS, preset, quick)
+    bids = write(
+        tmp_path / "a.jsonl", [sentence("中标", "中标", ["sub", "amount"], n) for n in range(30)]
+    )
+    train_files([bids], [bids], None, tmp_path / "m", Plan(encoder=tiny, preset=preset, epochs=25))
+    assert values(yaosu.load(tmp_path / "m").extract("南岭建工中标211万元。"), "中标") == [
+        {"中标方": "南岭建工", "中标金额": 2_110_000}
+    ]
+    folder = open_folder(tmp_path / "m")
+    [part] = load_trainable(folder)
+    assert (part.network.joined, part.encoder.shape.heads) == (
+        (True, 4) if preset == "paper" else (False, 2)
+    )
+    assert folder.dev_f1 > 0.9
+
+
+def test_a_joined_question_is_encoded_as_bert_encodes_a_pair(tiny):
+    encoder, vocab = load_pretrained(tiny, paired=True)
+    pair = BertTokenizer.from_pretrained(tiny)("中标中标", "白鹭电气中标", return_tensors="pt")
+    theirs = BertModel.from_pretrained(tiny)(**pair).last_hidden_state
+    ids = vocab.encode("白鹭电气中标")
+    row = torch.from_numpy(framed([*query_of(vocab, ids, "中标", (4, 6)), *ids]))[None]
+    twice = encoder(torch.cat([row, row], 1), [row.shape[1]] * 2)
+    assert torch.allclose(encoder(row), theirs, atol=1e-4)
+    assert torch.allclose(twice, torch.cat([theirs, theirs], 1), atol=1e-4)
 
 
 def test_a_model_loaded_for_training_and_exported_gives_the_same_events(extractor, tmp_path):

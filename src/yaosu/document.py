@@ -5,6 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+# Half-open, in code points.
+Span = tuple[int, int]
+
 
 @dataclass(frozen=True)
 class Cell:

@@ -1,46 +1,53 @@
 """The pipeline from texts and files to their events."""
 
-import os
-from collections.abc import Iterable, Iterator
-from functools import partial
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, partial
 from itertools import islice
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from yaosu.assemble.arguments import Speller
 from yaosu.assemble.events import assemble
 from yaosu.assemble.meta import describe
+from yaosu.batch.crew import read_apart
+from yaosu.batch.items import Item, pieces_of
+from yaosu.batch.spread import spread
 from yaosu.document import Document, Failure
-from yaosu.errors import InputError, UsageError
+from yaosu.errors import InputError, ModelError, UsageError
 from yaosu.events import Result
+from yaosu.inquiry import Inquiry
 from yaosu.model.cascade import Cascade
-from yaosu.model.folder import BUNDLED, open_folder
-from yaosu.model.runtime import load_parts
+from yaosu.model.folder import Models, joint_schema, open_folders
+from yaosu.model.panel import load_panels
 from yaosu.prepare.prepared import prepare
-from yaosu.read import Columns, find_files, read_file
-from yaosu.threads import ordered_map, usable_cores
+from yaosu.read import Columns
+from yaosu.threads import usable_cores
 
-Item = str | os.PathLike[str] | Document | Failure
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 _ANY_COLUMNS = Columns()
 
+# A model's name and folders: what another process needs to load the same one.
+Address = tuple[str, tuple[Path, ...]]
+
 
 class Extractor:
-    """A loaded model. It keeps nothing between documents, and threads may share it."""
+    """A loaded model or ensemble. It keeps nothing between documents, and threads may share it."""
 
-    def __init__(self, model: str | os.PathLike[str] | None = None) -> None:
-        folder = open_folder(BUNDLED if model is None else Path(model))
-        self.name, self.schema = folder.name, folder.schema
-        self._parts = load_parts(folder)
+    def __init__(self, models: Models = None) -> None:
+        folders = open_folders(models)
+        self.name, self.schema = "+".join(f.name for f in folders), joint_schema(folders)
+        self.address: Address = self.name, tuple(folder.path.absolute() for folder in folders)
+        self._panels = load_panels(folders)
 
     def extract(self, item: Item, *, types: Iterable[str] | None = None) -> Result:
         """The events of one document. A `str` is text and a `Path` is a file."""
-        documents = list(islice(_documents([item], _ANY_COLUMNS), 2))
-        if len(documents) != 1:
-            raise InputError(f"{item} does not hold exactly one document; use extract_many")
-        result = self._extract(self.schema.select(types), documents[0])
-        if isinstance(result, Failure):
-            raise InputError(f"{result.source or 'the text'}: {result.error}")
-        return result
+        return self._extract(self.schema.select(types), _one_document(item))
+
+    def ask(self, item: Item) -> Inquiry:
+        """One document, for its `types()`, `triggers(type)` and `arguments(type, trigger)`."""
+        return Inquiry(self._panels, self.schema, _one_document(item))
 
     def extract_many(
         self,
@@ -54,13 +61,40 @@ class Extractor:
         and what cannot be read gives a `Failure`. `jobs` is the number of cores to use."""
         if jobs is not None and jobs < 1:
             raise UsageError(f"jobs is {jobs}; give 1 or more")
-        documents = _documents([items] if isinstance(items, str | os.PathLike) else items, columns)
-        work = partial(self._extract, self.schema.select(types))
-        return ordered_map(work, documents, jobs or usable_cores())
+        chosen = self.schema.select(types)
+        return spread(
+            pieces_of(items, columns),
+            partial(self._outcome, chosen),
+            (_in_helper, (self.address, chosen)),
+            jobs or usable_cores(),
+        )
 
-    def _extract(self, types: tuple[str, ...], document: Document | Failure) -> Result | Failure:
-        if isinstance(document, Failure):
-            return document
+    def frame(
+        self,
+        items: Iterable[Item],
+        *,
+        types: Iterable[str] | None = None,
+        columns: Columns = _ANY_COLUMNS,
+        jobs: int | None = None,
+    ) -> "DataFrame":
+        """`extract_many` as a pandas DataFrame, with a row for each event and each failure.
+
+        For a Series or a DataFrame, a row has the index of the text that it came from.
+        """
+        from yaosu.write.frame import to_frame
+
+        chosen = None if types is None else self.schema.select(types)
+        results = self.extract_many(items, types=chosen, columns=columns, jobs=jobs)
+        return to_frame(results, self.schema, chosen or (), getattr(items, "index", None))
+
+    def _outcome(self, types: tuple[str, ...], document: Document) -> Result | Failure:
+        try:
+            return self._extract(types, document)
+        except Exception as error:  # One document must not end a run, nor block its resumption.
+            cause = f"a fault in yaosu ({type(error).__name__}: {error}); please report it"
+            return Failure(document.id, document.source, cause)
+
+    def _extract(self, types: tuple[str, ...], document: Document) -> Result:
         prepared = prepare(document.text)
         meta, today = describe(document, prepared)
         tables = []
@@ -72,9 +106,10 @@ class Extractor:
         beside = (other for name in types for other in self.schema[name].asked_with)
         totals = [n for n in beside if n in self.schema and self.schema[n].running_total]
         asked = {*types, *totals} if prepared.filing else set(types)
-        cascade = Cascade(self._parts, self.schema, prepared)
+        sentences = prepared.sentences(read.table for read in tables)
+        cascade = Cascade(self._panels, self.schema, prepared, sentences)
         events = assemble(
-            cascade.findings(prepared.sentences(read.table for read in tables), asked),
+            cascade.findings(asked),
             (event for read in tables for event in read.events),
             self.schema,
             types,
@@ -85,14 +120,25 @@ class Extractor:
         )
 
 
-def _documents(items: Iterable[Item], columns: Columns) -> Iterator[Document | Failure]:
-    for number, item in enumerate(items, 1):
-        if isinstance(item, str):
-            yield Document(item, str(number))
-        elif isinstance(item, os.PathLike):
-            for path in find_files([Path(item)]):
-                yield from read_file(path, columns)
-        elif isinstance(item, Document | Failure):
-            yield item
-        else:
-            yield Failure(str(number), None, f"expected a str or a Path, not {type(item).__name__}")
+def _one_document(item: Item) -> Document:
+    documents = list(islice(read_apart(pieces_of([item], _ANY_COLUMNS)), 2))
+    if len(documents) != 1:
+        raise InputError(f"{item} does not hold exactly one document; use extract_many")
+    if isinstance(documents[0], Failure):
+        raise InputError(f"{documents[0].source or 'the text'}: {documents[0].error}")
+    return documents[0]
+
+
+@cache
+def load_again(address: Address) -> Extractor:
+    """In another process, the model that the first one loaded."""
+    name, paths = address
+    if (extractor := Extractor(paths)).name != name:
+        raise ModelError(f"the model in {paths[0]} is {extractor.name}, but the run uses {name}")
+    return extractor
+
+
+def _in_helper(
+    _: Callable[[], None], order: tuple[Address, tuple[str, ...]], document: Document
+) -> list[Result | Failure]:
+    return [load_again(order[0])._outcome(order[1], document)]

@@ -83,6 +83,9 @@ class Schema:
             chosen.add(found)
         return tuple(name for name in self.types if name in chosen)
 
+    def only(self, names: Iterable[str] | None) -> "Schema":
+        return Schema({name: self[name] for name in self.select(names)})
+
     def to_dict(self) -> dict[str, Any]:
         """The form that `parse_schema` reads."""
         return {

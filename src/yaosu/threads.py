@@ -9,7 +9,8 @@ from typing import TypeVar
 Given = TypeVar("Given")
 Made = TypeVar("Made")
 
-_AHEAD = 4
+# Per core. The others go on with these while one is busy with a long document.
+_AHEAD = 16
 
 
 def usable_cores() -> int:
@@ -22,10 +23,13 @@ def ordered_map(work: Callable[[Given], Made], items: Iterable[Given], jobs: int
         yield from map(work, items)
         return
     pending: deque[Future[Made]] = deque()
-    with ThreadPoolExecutor(jobs) as pool:
+    pool = ThreadPoolExecutor(jobs)
+    try:
         for item in items:
             pending.append(pool.submit(work, item))
             while pending and (pending[0].done() or len(pending) >= _AHEAD * jobs):
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)

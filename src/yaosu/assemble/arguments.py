@@ -6,10 +6,9 @@ from dataclasses import replace
 from datetime import date
 from functools import cache
 
-from yaosu.document import Document
+from yaosu.document import Document, Span
 from yaosu.events import Argument, Trigger
 from yaosu.prepare.prepared import Prepared
-from yaosu.prepare.sentences import Span
 from yaosu.schema import Role
 from yaosu.values import Value, read_value
 

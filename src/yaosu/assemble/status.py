@@ -2,8 +2,8 @@
 
 import re
 
+from yaosu.document import Span
 from yaosu.events import Status
-from yaosu.prepare.sentences import Span
 
 _REACH = 120
 _SENTENCE_END = re.compile(r"[。;!?¶]")

@@ -5,8 +5,10 @@ import sys
 
 import typer
 
+from yaosu.cli.cluster import cluster
 from yaosu.cli.evaluate import evaluate
 from yaosu.cli.extract import extract
+from yaosu.cli.label import label
 from yaosu.cli.schema import schema
 from yaosu.cli.serve import serve
 from yaosu.cli.train import train
@@ -18,7 +20,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (extract, evaluate, train, schema, serve):
+for command in (extract, cluster, evaluate, train, label, schema, serve):
     app.command()(command)
 
 

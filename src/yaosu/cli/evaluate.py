@@ -7,13 +7,13 @@ from typing import Annotated
 from typer import Argument, Option
 
 import yaosu
-from yaosu.cli.options import Model
+from yaosu.cli.options import Models
 from yaosu.errors import UsageError
 
 
 def evaluate(
     gold: Annotated[list[Path], Argument(metavar="GOLD...", help="Labelled files, scored as one.")],
-    model: Model = None,
+    model: Models = None,
     predictions: Annotated[
         Path | None, Option(metavar="FILE", help="Score this output of `extract`, not a model.")
     ] = None,
@@ -30,11 +30,10 @@ def evaluate(
     """Score a model, or a file of predictions, against labels."""
     from yaosu.evaluate import run
     from yaosu.evaluate.show import show_errors, show_scores
-    from yaosu.model.folder import BUNDLED, open_folder
-    from yaosu.write.lines import to_json
-    from yaosu.write.target import emit, opened
+    from yaosu.model.folder import joint_schema, open_folders
+    from yaosu.write.lines import write_json
 
-    schema = open_folder(model or BUNDLED).schema
+    schema = joint_schema(open_folders(model))
     if errors and errors.resolve() in [path.resolve() for path in (*gold, predictions) if path]:
         raise UsageError(f"{errors} is both input and output. Choose another name for --errors.")
     examples = [example for path in gold for example in run.load_gold(path, schema)]
@@ -44,8 +43,7 @@ def evaluate(
         examples = run.with_texts(examples, inputs or sorted({path.parent for path in gold}))
         report = run.score_model(yaosu.load(model), examples)
     if errors:
-        with opened(errors) as out:
-            emit(out, "".join(to_json(error) + "\n" for error in report.errors))
+        write_json(errors, report.errors)
     if as_json:
         print(json.dumps(report.to_dict(), ensure_ascii=False))
     else:

@@ -5,9 +5,8 @@ from typing import Annotated
 
 from typer import Option
 
-from yaosu.cli.options import Model, Types
-from yaosu.model.folder import BUNDLED, open_folder
-from yaosu.schema import Schema
+from yaosu.cli.options import Models, Types
+from yaosu.model.folder import joint_schema, open_folders
 
 _FAMILIES = {
     "sentence": "one event a trigger",
@@ -17,13 +16,12 @@ _FAMILIES = {
 
 
 def schema(
-    model: Model = None,
+    model: Models = None,
     types: Types = None,
     as_json: Annotated[bool, Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
     """List the event types that a model knows, with their roles."""
-    known = open_folder(model or BUNDLED).schema
-    shown = Schema({name: known[name] for name in known.select(types)})
+    shown = joint_schema(open_folders(model)).only(types)
     if as_json:
         print(json.dumps(shown.to_dict(), ensure_ascii=False))
         return

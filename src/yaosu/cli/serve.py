@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Option, get_app_dir
 
-from yaosu.cli.options import Model
+from yaosu.cli.options import Models
 from yaosu.errors import needs_extra
 
 
@@ -14,7 +14,7 @@ def serve(
         str, Option(metavar="H", help="The address to listen on. Beyond loopback it needs a token.")
     ] = "127.0.0.1",
     port: Annotated[int, Option(metavar="P", min=0, max=65535, help="0 takes a free one.")] = 8000,
-    model: Model = None,
+    model: Models = None,
     database: Annotated[
         Path | None,
         Option(metavar="FILE", help="The review work. By default, in your settings folder."),

@@ -25,6 +25,10 @@ def train(
     encoder: Annotated[
         str | None, Option(metavar="NAME", help="Start afresh from this BERT-like encoder.")
     ] = None,
+    preset: Annotated[
+        str | None,
+        Option(metavar="P", help="With --encoder: shared (the default), compact or paper."),
+    ] = None,
     tune_encoder: Annotated[
         bool,
         Option("--tune-encoder", help="Train a copy of the encoder too: slower, often better."),
@@ -37,5 +41,5 @@ def train(
     with needs_extra("train"):
         from yaosu.train.run import Plan, train_files
 
-    plan = Plan(model, encoder, tune_encoder, epochs, focal, seed)
+    plan = Plan(model, encoder, preset, tune_encoder, epochs, focal, seed)
     train_files(data, dev or [], schema, output, plan)

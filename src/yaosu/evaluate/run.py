@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
+from yaosu.batch.crew import read_apart
 from yaosu.document import Document, Failure
 from yaosu.errors import InputError
 from yaosu.evaluate.report import Report
@@ -14,7 +15,7 @@ from yaosu.events import Argument, Result
 from yaosu.extractor import Extractor
 from yaosu.labels.example import TRIGGER, Example, Format, Label, Record
 from yaosu.labels.load import every_role, load_examples
-from yaosu.read import find_files, read_file
+from yaosu.read import find_files, split_file
 from yaosu.read.decode import decode
 from yaosu.schema import Role, Schema
 from yaosu.write.lines import contest_string
@@ -40,7 +41,7 @@ def with_texts(gold: Sequence[Example], inputs: Sequence[Path]) -> list[Example]
     files = sorted(find_files(inputs), key=lambda path: path.name not in wanted) if wanted else []
     for path in files:
         if len(found) < len(wanted):
-            for document in read_file(path):
+            for document in read_apart(split_file(path)):
                 if document.id in wanted:
                     if isinstance(document, Failure):
                         raise InputError(f"{document.source}: {document.error}")

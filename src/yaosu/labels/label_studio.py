@@ -2,8 +2,9 @@
 
 import re
 
+from yaosu.document import Span
 from yaosu.labels.entry import Item
-from yaosu.labels.marks import Mark, Marked, Offsets, Span
+from yaosu.labels.marks import Mark, Marked, Offsets
 from yaosu.read import Columns
 
 FLAT_KEY = "annotation_id"

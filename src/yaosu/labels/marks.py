@@ -6,11 +6,10 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 
+from yaosu.document import Span
 from yaosu.labels.entry import head_of, role_named
 from yaosu.labels.example import TRIGGER, Label, Record
 from yaosu.schema import Schema
-
-Span = tuple[int, int]
 
 _DOT = re.compile("[.．。]")
 _TWO_UNITS = re.compile("[\U00010000-\U0010ffff]")

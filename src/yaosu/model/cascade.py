@@ -3,13 +3,14 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
+from yaosu.document import Span
 from yaosu.model.decode import Mention
+from yaosu.model.panel import Panel
 from yaosu.model.questions import SCOPE_LIMIT, Scope, plain_scopes
-from yaosu.model.reading import Encodings, Reading, Roles
-from yaosu.model.runtime import Part
+from yaosu.model.reading import Reading, Roles
+from yaosu.model.scores import Encodings
 from yaosu.prepare.passages import opening_of, pack
 from yaosu.prepare.prepared import Prepared
-from yaosu.prepare.sentences import Span
 from yaosu.schema import EventType, Schema
 
 _CERTAIN = 0.99
@@ -28,23 +29,23 @@ class Finding:
 
 
 class Cascade:
-    def __init__(self, parts: Sequence[Part], schema: Schema, prepared: Prepared) -> None:
-        self._schema, self._prepared = schema, prepared
+    def __init__(
+        self, panels: Sequence[Panel], schema: Schema, prepared: Prepared, sentences: list[Span]
+    ) -> None:
+        self._schema, self._prepared, self._sentences = schema, prepared, sentences
+        self._opening = opening_of(sentences) if prepared.filing else []
         self._encodings: Encodings = {}
-        self._readings = [Reading(part, prepared.copy.text, self._encodings) for part in parts]
+        self.readings = [Reading(panel, prepared.copy.text, self._encodings) for panel in panels]
 
     def full_name(self, end: int) -> Span | None:
-        return self._readings[0].full_name(end)
+        return self.readings[0].full_name(end)
 
-    def findings(self, sentences: list[Span], types: Collection[str]) -> Iterator[Finding]:
-        readings = [r for r in self._readings if any(name in types for name in r.part.info.owns)]
-        if not sentences:
+    def findings(self, types: Collection[str]) -> Iterator[Finding]:
+        readings = [r for r in self.readings if any(name in types for name in r.panel.types)]
+        if self._opening:
+            yield from self._in_filing(readings, types)
             return
-        if self._prepared.filing:
-            yield from self._in_filing(readings, sentences, types)
-            return
-        for group, scope in enumerate(plain_scopes(sentences, self._prepared.copy.line_starts)):
-            self._encodings.clear()
+        for group, scope in enumerate(self.paragraphs()):
             for reading in readings:
                 reading.turn_to(scope)
                 asked = set()
@@ -55,29 +56,40 @@ class Cascade:
                             yield from _ask(reading, kind, run, confidence, group)
                             asked.update([name] if kind.family != "sentence" else [])
 
-    def _in_filing(
-        self, readings: list[Reading], sentences: list[Span], types: Collection[str]
-    ) -> Iterator[Finding]:
-        opening = opening_of(sentences)
+    def _in_filing(self, readings: list[Reading], types: Collection[str]) -> Iterator[Finding]:
         seen: dict[str, float] = {}
         beside: set[str] = set()
-        for reading in self._readings:
-            reading.turn_to(Scope.of_filing(opening, []))
+        for reading in self.readings:
+            reading.turn_to(self.opening())
             seen |= reading.types(0)
             beside |= {n for n in reading.types(0, "faint type") if self._schema[n].anchor}
         beside |= {other for name in seen for other in self._schema[name].asked_with}
         for reading in readings:
-            chosen = [
-                n for n in reading.part.info.owns if n in types and (n in seen or n in beside)
-            ]
-            if chosen:
-                body = reading.worth_reading(sentences[len(opening) :], chosen)
-                for index, stretch in enumerate(list(pack(body, SCOPE_LIMIT)) or [[]]):
-                    if index:
-                        self._encodings.clear()
-                    reading.turn_to(Scope.of_filing(opening, stretch))
-                    for name in chosen:
-                        yield from _ask(reading, self._schema[name], 0, seen.get(name), 0)
+            chosen = [n for n in reading.panel.types if n in types and (n in seen or n in beside)]
+            for scope in self.stretches(reading, chosen) if chosen else ():
+                reading.turn_to(scope)
+                for name in chosen:
+                    yield from _ask(reading, self._schema[name], 0, seen.get(name), 0)
+
+    def paragraphs(self) -> Iterator[Scope]:
+        """The scopes of a text that is no filing."""
+        for scope in plain_scopes(self._sentences, self._prepared.copy.line_starts):
+            self._encodings.clear()
+            yield scope
+
+    def opening(self) -> Scope:
+        return Scope.of_filing(self._opening, [])
+
+    def stretches(
+        self, reading: Reading, types: Sequence[str], around: int = -1
+    ) -> Iterator[Scope]:
+        """A filing's sentences that may hold these types' roles, and the one `around` an offset."""
+        rest = self._sentences[len(self._opening) :]
+        body = {*reading.worth_reading(rest, types), *(s for s in rest if s[0] <= around < s[1])}
+        for index, stretch in enumerate(list(pack(sorted(body), SCOPE_LIMIT)) or [[]]):
+            if index:
+                self._encodings.clear()
+            yield Scope.of_filing(self._opening, stretch)
 
 
 def _ask(
@@ -88,8 +100,7 @@ def _ask(
         if seen is not None:
             yield Finding(kind, seen, None, reading.roles(kind, None), group)
         return
-    usual = "unseen anchor" if seen is None else "anchor" if kind.anchor else "trigger"
-    anchors = reading.anchors(kind, run, usual)
+    anchors = reading.anchors(kind, run, "unseen anchor" if seen is None else "")
     if not anchors and kind.anchor and reading.scope.in_filing and (seen or 0) > _CERTAIN:
         # The title says that there is a record, so the likeliest counts get a second look.
         anchors = reading.anchors(kind, run, "only anchor")

@@ -1,7 +1,9 @@
-"""Start and end scores to spans."""
+"""Start and end scores to spans, by the vote of one model or several."""
 
 import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -38,44 +40,60 @@ class Mention:
     place: int
 
 
-def probability(logit: float) -> float:
-    return float(0.5 + 0.5 * np.tanh(logit / 2))
+class Ballot(NamedTuple):
+    """One model's logits for one slot, and its share of the vote."""
+
+    weight: float
+    starts: Floats
+    ends: Floats
+
+
+def probability(logits: Any) -> Any:
+    return 0.5 + 0.5 * np.tanh(logits / 2)
 
 
 def find_spans(
-    starts: Floats, ends: Floats, text: str, offsets: Offsets, kind: Kind, threshold: float
+    ballots: Sequence[Ballot], text: str, offsets: Offsets, kind: Kind, threshold: float
 ) -> list[Mention]:
-    """Spans whose start and end logits average above `threshold`, in order, never overlapping.
+    """The spans that some model proposes and the weighted confidence of all carries.
 
-    A start takes the best end before the next span begins, so one missed end cannot stretch a
-    span across its neighbour.
+    They come in order and never overlap. `threshold` is a logit.
     """
+    proposed = {span for one in ballots for span in _proposals(one, text, offsets, kind, threshold)}
     candidates = []
-    for first in np.flatnonzero(starts > threshold - _FAINT).tolist():
+    for first, last in proposed:
+        votes = [(b.weight, float(b.starts[first]), float(b.ends[last])) for b in ballots]
+        # A sure start cannot carry an end that the model rejects, nor the other way round.
+        share = sum(w * probability(min((s + e) / 2, min(s, e) + _FAINT)) for w, s, e in votes)
+        if share > probability(threshold):
+            candidates.append((sum(w * (s + e) for w, s, e in votes), float(share), first, last))
+    taken: set[int] = set()
+    mentions = []
+    for _, share, first, last in sorted(candidates, reverse=True):
+        if taken.isdisjoint(places := range(first, last + 1)):
+            taken.update(places)
+            span = int(offsets[first]), int(offsets[last]) + 1
+            mentions.append(Mention(*_repaired(text, *span, kind), share, first))
+    return sorted(mentions, key=lambda mention: mention.start)
+
+
+def _proposals(
+    ballot: Ballot, text: str, offsets: Offsets, kind: Kind, threshold: float
+) -> Iterator[tuple[int, int]]:
+    """First and last places. A start takes the best end before the next span begins, so one missed
+    end cannot stretch a span across its neighbour."""
+    _, starts, ends = ballot
+    for first in (starts > threshold - _FAINT).nonzero()[0].tolist():
         reach = _REACH.get(kind, _ANY).match(text, offsets[first])
         if not reach or not reach[0]:
             continue
         near = offsets[first : first + len(reach[0])]
         after = first + int(np.count_nonzero(near - near[0] == np.arange(len(near))))
-        if len(sure := np.flatnonzero(ends[first:after] > 0)):
+        if len(sure := (ends[first:after] > 0).nonzero()[0]):
             past = first + int(sure[0]) + 1
-            if len(following := np.flatnonzero(starts[past:after] > 0)):
+            if len(following := (starts[past:after] > 0).nonzero()[0]):
                 after = past + int(following[0])
-        last = first + int(ends[first:after].argmax())
-        score = (
-            float(min(starts[first] + ends[last], 2 * (min(starts[first], ends[last]) + _FAINT)))
-            / 2
-        )
-        if score > threshold:
-            candidates.append((float(starts[first] + ends[last]), score, first, last))
-    taken = np.zeros(len(offsets), dtype=bool)
-    mentions = []
-    for _, score, first, last in sorted(candidates, reverse=True):
-        if not taken[first : last + 1].any():
-            taken[first : last + 1] = True
-            span = int(offsets[first]), int(offsets[last]) + 1
-            mentions.append(Mention(*_repaired(text, *span, kind), probability(score), first))
-    return sorted(mentions, key=lambda mention: mention.start)
+        yield first, first + int(ends[first:after].argmax())
 
 
 def _repaired(text: str, start: int, end: int, kind: Kind) -> tuple[int, int]:

@@ -1,19 +1,23 @@
 """A model folder: what its files are, and whether they are whole."""
 
 import json
+import os
 import zlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from yaosu.errors import ModelError, UsageError
-from yaosu.schema import Schema, load_schema
+from yaosu.schema import EventType, Schema, load_schema
 
 FORMAT = 1
 MANIFEST = "model.json"
 SCHEMA = "schema.toml"
 CARD = "README.md"
 BUNDLED = Path(__file__).parent.parent / "bundled"
+
+Model = str | os.PathLike[str] | None
+Models = Model | Sequence[Model]
 
 
 @dataclass(frozen=True)
@@ -25,15 +29,19 @@ class PartInfo:
     types: list[str]
     slots: list[str]
     owns: list[str]
+    joined: bool = False
 
 
 @dataclass(frozen=True)
 class Folder:
+    """`dev_f1` is the model's weight in an ensemble; None if training had nothing to score on."""
+
     path: Path
     name: str
     schema: Schema
     parts: tuple[PartInfo, ...]
     checksums: Mapping[str, int]
+    dev_f1: float | None
 
     def read(self, *names: str) -> bytes:
         name = "/".join(names)
@@ -51,6 +59,12 @@ def damaged(path: Path, cause: str) -> ModelError:
     return ModelError(f"the model in {path} is damaged: {cause}. {cure}.")
 
 
+def open_folders(models: Models) -> list[Folder]:
+    """None is the bundled model, and a list of folders an ensemble."""
+    paths = [models] if isinstance(models, str | os.PathLike | None) else models
+    return [open_folder(BUNDLED if path is None else Path(path)) for path in paths]
+
+
 def open_folder(path: Path) -> Folder:
     if not (path / MANIFEST).is_file():
         raise ModelError(
@@ -65,8 +79,9 @@ def open_folder(path: Path) -> Folder:
                 f"{FORMAT}. Upgrade yaosu."
             )
         parts = tuple(PartInfo(**part) for part in manifest["parts"])
+        schema, dev_f1 = load_schema(path / SCHEMA), manifest.get("dev_f1")
         folder = Folder(
-            path, manifest["name"], load_schema(path / SCHEMA), parts, manifest["crc32"]
+            path, manifest["name"], schema, parts, manifest["crc32"], dev_f1 and float(dev_f1)
         )
     except UsageError as error:
         raise damaged(path, str(error)) from error
@@ -79,3 +94,23 @@ def open_folder(path: Path) -> Folder:
             ):
                 raise damaged(path, f"{SCHEMA} no longer fits what was learned for {name}")
     return folder
+
+
+def joint_schema(folders: Sequence[Folder]) -> Schema:
+    """Every type that any of the models knows. Those that share a type must mean the same by it."""
+    if not folders:
+        raise UsageError("the list of models is empty. Name one, or none for the bundled model.")
+    first: dict[str, Folder] = {}
+    for folder in folders:
+        for kind in folder.schema:
+            other = first.setdefault(kind.name, folder)
+            if _outline(other.schema[kind.name]) != _outline(kind):
+                raise UsageError(
+                    f"{other.path} and {folder.path} give {kind.name} different roles, so they "
+                    "cannot vote on it. Train them with the same --schema."
+                )
+    return Schema({name: folder.schema[name] for name, folder in first.items()})
+
+
+def _outline(kind: EventType) -> object:
+    return kind.family, kind.anchor, {(role.name, role.slot) for role in kind.roles}

@@ -8,9 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from yaosu.model.vocab import Ids
+from yaosu.document import Span
+from yaosu.model.vocab import SEP, Ids, Vocab
+from yaosu.prepare.clean import fold
 from yaosu.prepare.passages import PASSAGE_LIMIT, Offsets, Passage, pack, passages
-from yaosu.prepare.sentences import Span
 from yaosu.schema import EventType
 
 # Row 0 of a part's types asks where a full name begins; slot 0 points at anchors and such names.
@@ -19,6 +20,7 @@ ANCHOR = "<anchor>"
 
 SCOPE_LIMIT = 4096
 BIGRAMS = 2**14
+_LONGEST_QUERY = 64
 _BEFORE, _AFTER = 320, 224
 _STEPS = np.array([1, 2, 3, 4, 5, 7, 9, 12, 16, 21, 28, 38, 50, 70, 100, 140, 200, 300])
 DISTANCES = 2 * len(_STEPS) + 2
@@ -48,6 +50,19 @@ class Scope:
     def of_filing(cls, opening: Sequence[Span], body: Sequence[Span]) -> "Scope":
         return cls.of([opening, *pack(body, PASSAGE_LIMIT)], in_filing=True)
 
+    @property
+    def passages(self) -> list[Passage]:
+        return [passage for run in self.runs for passage in run]
+
+    def shown(self, view: Offsets) -> Iterator[tuple[Passage, Offsets]]:
+        """The passages that a view touches, each with the view's places as indexes into it."""
+        start = 0
+        for passage in self.passages:
+            end = start + passage.own.stop - passage.own.start
+            if len(places := view[(start <= view) & (view < end)]):
+                yield passage, places - start + passage.own.start
+            start = end
+
     def run_at(self, offset: int) -> int:
         return bisect_right(self.bounds, int(np.searchsorted(self.offsets, offset))) - 1
 
@@ -70,6 +85,12 @@ def plain_scopes(sentences: Sequence[Span], line_starts: Sequence[int]) -> Itera
     for _, line in groupby(sentences, key=lambda span: bisect_right(line_starts, span[0])):
         for run in pack(line, SCOPE_LIMIT):
             yield Scope.of([[sentence] for sentence in run], in_filing=False)
+
+
+def query_of(vocab: Vocab, ids: Ids, name: str, anchor: Span | None) -> Ids:
+    """What a joined question puts in front of the passage: the type, then the anchor's words."""
+    words = np.concatenate([vocab.encode(fold(name)), ids[slice(*anchor or (0, 0))]])
+    return np.append(words[:_LONGEST_QUERY], SEP)
 
 
 def distances(offsets: Offsets, anchor: Span | None) -> Ids:

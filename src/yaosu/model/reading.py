@@ -1,17 +1,19 @@
-"""One part of a model reading one document: the three questions, each usable alone."""
+"""A panel reading one document: scores to answers, for each of the three questions."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import compress
+from typing import Any
 
 import numpy as np
 
-from yaosu.model.decode import Mention, find_spans, probability
-from yaosu.model.questions import FULL_NAME, SCOPE_LIMIT, Scope, bigrams, distances, link_scores
-from yaosu.model.runtime import Floats, Graph, Part
-from yaosu.model.vocab import framed
-from yaosu.prepare.passages import Offsets, Passage, pack
-from yaosu.prepare.sentences import Span
+from yaosu.document import Span
+from yaosu.model.decode import Ballot, Mention, find_spans, probability
+from yaosu.model.panel import Panel
+from yaosu.model.questions import ANCHOR, FULL_NAME, SCOPE_LIMIT, Scope, link_scores
+from yaosu.model.runtime import Floats
+from yaosu.model.scores import Encodings, Pointers, scorer
+from yaosu.prepare.passages import Offsets, pack
 from yaosu.prepare.short_names import lead_up
 from yaosu.schema import EventType, Kind
 
@@ -30,8 +32,6 @@ THRESHOLDS = {
     "name": -2.0,
 }
 
-Encodings = dict[tuple[Graph, bytes], Floats]
-
 
 @dataclass(frozen=True)
 class Roles:
@@ -42,80 +42,73 @@ class Roles:
 
 
 class Reading:
-    """Parts that stand on one encoder pass the same `encodings`, and share its work."""
+    """Every member answers each question, so all of them are asked about the winning anchors."""
 
-    def __init__(self, part: Part, text: str, encodings: Encodings) -> None:
-        self.part, self._text, self._encodings = part, text, encodings
-        self._ids = part.vocab.encode(text)
+    def __init__(self, panel: Panel, text: str, encodings: Encodings) -> None:
+        self.panel, self._text = panel, text
+        self._members = [scorer(part, text, encodings) for part in panel.parts]
 
-    def _encode(self, passage: Passage) -> list[Floats]:
-        key = self.part.encoder, passage.offsets.tobytes()
-        if key not in self._encodings:
-            self._encodings[key] = self.part.encoder(framed(self._ids[passage.offsets])[None])[0]
-        return self.part.heads(self._encodings[key][:, 1:-1][:, passage.own])
+    def _voted(self, scores: Iterable[Any]) -> Any:
+        return sum(w * score for w, score in zip(self.panel.weights, scores, strict=True))
 
     def turn_to(self, scope: Scope) -> None:
-        outputs = [self._encode(passage) for run in scope.runs for passage in run]
-        self._states, self._cues = (
-            np.concatenate(o, axis=1)[0] for o in zip(*outputs, strict=True)
-        )
+        for member in self._members:
+            member.turn_to(scope)
         self.scope = scope
 
     def types(self, run: int, threshold: str = "type") -> dict[str, float]:
-        """Which of its types does the part see in this run, and how surely?"""
-        logits = self._cues[self.scope.bounds[run] : self.scope.bounds[run + 1]].max(0)
-        info = self.part.info
-        seen = np.flatnonzero(logits > THRESHOLDS[threshold])
-        return {info.types[i]: probability(logits[i]) for i in seen if info.types[i] in info.owns}
+        """Which of its types does the panel see in this run, and how surely?"""
+        names = self.panel.types
+        shares = self._voted(
+            probability(m.types(run)[[m.part.info.types.index(name) for name in names]])
+            for m in self._members
+        )
+        seen = np.flatnonzero(shares > probability(THRESHOLDS[threshold]))
+        return {names[index]: float(shares[index]) for index in seen}
 
     def worth_reading(self, sentences: Sequence[Span], types: Sequence[str]) -> Iterator[Span]:
         """The sentences that may hold a role of these types."""
-        columns = [self.part.info.types.index(name) for name in types]
         for run in pack(sentences, SCOPE_LIMIT):
-            logits = self.part.filter(*bigrams(self._ids, run))[0]
-            yield from compress(run, logits[:, columns].max(1) > THRESHOLDS["filter"])
+            logits = self._voted(member.promise(run, types) for member in self._members)
+            yield from compress(run, logits > THRESHOLDS["filter"])
 
-    def _ask(self, name: str, view: Offsets, anchor: Span | None) -> list[Floats]:
-        kind = np.array([self.part.info.types.index(name)], dtype=np.int64)
-        distance = distances(self.scope.offsets[view], anchor)
-        return [out[0] for out in self.part.reader(self._states[view][None], kind, distance[None])]
+    def _spans(
+        self, answers: list[Pointers], slot: str, offsets: Offsets, kind: Kind, threshold: str
+    ) -> list[Mention]:
+        columns = [part.info.slots.index(slot) for part in self.panel.parts]
+        ballots = [
+            Ballot(weight, answer.starts[:, column], answer.ends[:, column])
+            for weight, answer, column in zip(self.panel.weights, answers, columns, strict=True)
+        ]
+        return find_spans(ballots, self._text, offsets, kind, THRESHOLDS[threshold])
 
-    def anchors(self, kind: EventType, run: int, threshold: str) -> list[Mention]:
+    def anchors(self, kind: EventType, run: int, threshold: str = "") -> list[Mention]:
+        threshold = threshold or ("anchor" if kind.anchor else "trigger")
         view = self.scope.view(kind, run)
-        starts, ends, _ = self._ask(kind.name, view, None)
+        answers = [member.ask(kind.name, view, None) for member in self._members]
         value: Kind = kind.role(kind.anchor).kind if kind.anchor else "text"
-        offsets = self.scope.offsets[view]
-        return find_spans(
-            starts[:, 0],
-            ends[:, 0],
-            self._text,
-            offsets,
-            value,
-            THRESHOLDS[threshold],
-        )
+        return self._spans(answers, ANCHOR, self.scope.offsets[view], value, threshold)
 
     def roles(self, kind: EventType, anchor: Span | None) -> Roles:
         view = self.scope.view(kind, self.scope.run_at(anchor[0]) if anchor else 0, anchor)
-        starts, ends, links = self._ask(kind.name, view, anchor)
-        offsets, mentions = self.scope.offsets[view], []
-        threshold = THRESHOLDS["record role" if kind.anchor else "role"]
-        for role in kind.roles:
-            if role.name != kind.anchor:
-                slot = self.part.info.slots.index(role.slot)
-                found = find_spans(
-                    starts[:, slot],
-                    ends[:, slot],
-                    self._text,
-                    offsets,
-                    role.kind,
-                    threshold,
-                )
-                mentions += [(role.name, mention) for mention in found]
-        return Roles(mentions, link_scores(links[[mention.place for _, mention in mentions]]))
+        answers = [member.ask(kind.name, view, anchor) for member in self._members]
+        offsets, threshold = self.scope.offsets[view], "record role" if kind.anchor else "role"
+        mentions = [
+            (role.name, mention)
+            for role in kind.roles
+            if role.name != kind.anchor
+            for mention in self._spans(answers, role.slot, offsets, role.kind, threshold)
+        ]
+        places = [mention.place for _, mention in mentions]
+        return Roles(mentions, self._voted(link_scores(answer.links[places]) for answer in answers))
 
     def full_name(self, end: int) -> Span | None:
         """The name that ends at `end`, where a short name's definition opens."""
         first, last = lead_up(self._text, end)
         self.turn_to(Scope.of([[(first, last)]], in_filing=False))
-        starts = self._ask(FULL_NAME, self.scope.view(None, 0), (end, end + 1))[0][: end - first, 0]
+        view = self.scope.view(None, 0)
+        starts = self._voted(
+            member.ask(FULL_NAME, view, (end, end + 1)).starts[: end - first, 0]
+            for member in self._members
+        )
         return (first + int(starts.argmax()), end) if starts.max() > THRESHOLDS["name"] else None

@@ -3,10 +3,10 @@
 import re
 from dataclasses import dataclass
 
+from yaosu.document import Span
 from yaosu.prepare.clean import Copy
 from yaosu.prepare.issuer import HEAD, find_author, find_issuer, find_signer
 from yaosu.prepare.lines import line_starts, line_up_to
-from yaosu.prepare.sentences import Span
 from yaosu.prepare.signature import signature_date
 
 _SHARE = "(?:a股|证券|股票|股份|公司)"

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from yaosu.document import Span
 from yaosu.prepare.clean import Copy
 from yaosu.prepare.lines import line_starts, line_up_to
-from yaosu.prepare.sentences import Span
 
 HEAD = 700
 _LONGEST = 40

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from yaosu.prepare.sentences import Span
+from yaosu.document import Span
 
 Offsets = NDArray[np.int64]
 

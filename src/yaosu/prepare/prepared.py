@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from yaosu.document import Table
+from yaosu.document import Span, Table
 from yaosu.prepare.clean import Copy, clean
 from yaosu.prepare.filing import Filing, read_filing
-from yaosu.prepare.sentences import Span, filing_sentences, plain_sentences
+from yaosu.prepare.sentences import filing_sentences, plain_sentences
 from yaosu.prepare.short_names import find_short_names
 
 

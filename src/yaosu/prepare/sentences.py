@@ -3,9 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from yaosu.document import Span
 from yaosu.prepare.clean import ROW, Copy
-
-Span = tuple[int, int]
 
 # A longer sentence is parted at its commas: in a filing, so that the filter can skip some of it.
 _FILING_LIMIT, _PLAIN_LIMIT = 160, 500

@@ -2,7 +2,7 @@
 
 import re
 
-from yaosu.prepare.sentences import Span
+from yaosu.document import Span
 
 _DEFINITION = re.compile(
     r'(?:先生|女士)?\((?:[^()]{0,30}?(?:简称|下称)[为作]?:?|(?="))((?:[^()]|\([^()]{1,8}\)){1,50})\)'

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from yaosu.document import Span
 from yaosu.prepare.clean import Copy
 from yaosu.prepare.lines import starts_line
-from yaosu.prepare.sentences import Span
 from yaosu.values import find_dates
 
 _TAIL = 500

@@ -1,26 +1,25 @@
-"""Finding the inputs, choosing each one's reader, and turning what goes wrong into a Failure."""
+"""Finding the inputs, and splitting each into rows that are read and files that are not yet."""
 
 import io
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Iterable, Iterator
 from itertools import chain
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import IO
 from zipfile import ZipInfo
 
-from yaosu.document import Document, Failure
 from yaosu.errors import InputError
 from yaosu.read import limits
 from yaosu.read.archive import member_names, open_zip
-from yaosu.read.decode import writable
-from yaosu.read.formats import format_of, read_whole
+from yaosu.read.decode import decode
+from yaosu.read.formats import format_of
 from yaosu.read.lines import read_json, read_json_lines, text_lines
 from yaosu.read.rows import Columns
-from yaosu.read.sheets import read_csv, read_xlsx
+from yaosu.read.sheets import read_csv
+from yaosu.read.unread import Piece, Unread, guarded, name_of
 
-_Items = Iterator[Document | Failure]
+_Items = Iterator[Piece]
 _USUAL = Columns()
 _JSON_OBJECT = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{\s*["}]')
 _ENCRYPTED = 0x1
@@ -34,69 +33,54 @@ def find_files(paths: Iterable[Path]) -> Iterator[Path]:
 
 def _walk(path: Path, parents: frozenset[Path]) -> Iterator[Path]:
     try:
-        children = sorted(path.iterdir(), key=lambda child: child.name)
+        names = sorted(os.listdir(path))  # noqa: PTH208 (a million names take less room than paths)
     except (OSError, ValueError):
-        yield path  # A file, or something whose fault `read_file` will name.
+        yield path  # A file, or something whose fault `split_file` will name.
         return
     if (real := path.resolve()) not in parents:
-        for child in children:
+        for name in names:
             # Opening a named pipe would wait for ever.
-            if not _is_hidden(child.name) and not child.is_fifo():
-                yield from _walk(child, parents | {real})
+            if not _is_hidden(name) and not (path / name).is_fifo():
+                yield from _walk(path / name, parents | {real})
 
 
 def _is_hidden(name: str) -> bool:
     return name.startswith((".", "~$")) or name.lower() in ("__macosx", "thumbs.db", "desktop.ini")
 
 
-def read_file(path: Path, columns: Columns = _USUAL) -> _Items:
+def split_file(path: Path, columns: Columns = _USUAL) -> _Items:
     def read(source: str) -> _Items:
         with path.open("rb") as stream:
             if stream.seekable():
-                yield from _read(stream, os.fstat(stream.fileno()).st_size, source, columns)
+                # A name such as /dev/stdin means something else in another process.
+                place = path.absolute() if path.suffix else None
+                yield from _read(stream, os.fstat(stream.fileno()).st_size, source, columns, place)
             else:
                 yield from _read_live(stream, source, columns)
 
-    return _guarded(str(path), read)
+    return guarded(str(path), read)
 
 
-def read_bytes(data: bytes, name: str, columns: Columns = _USUAL) -> _Items:
+def split_bytes(data: bytes, name: str, columns: Columns = _USUAL) -> _Items:
     """`name` gives the format, the id and the source. It is never opened."""
-    return _guarded(name, lambda source: _read(io.BytesIO(data), len(data), source, columns))
+    return guarded(name, lambda source: _read(io.BytesIO(data), len(data), source, columns))
 
 
-def read_stream(stream: IO[bytes], columns: Columns = _USUAL) -> _Items:
+def split_stream(stream: IO[bytes], columns: Columns = _USUAL) -> _Items:
     """JSON Lines, each read as it arrives, if the stream starts with an object; else one text."""
-    return _guarded("-", lambda source: _read_live(stream, source, columns))
-
-
-def _name(source: str) -> str:
-    return PurePosixPath(source.replace(os.sep, "/")).name or source
-
-
-def _guarded(source: str, read: Callable[[str], _Items]) -> _Items:
-    source = writable(source)
-    try:
-        empty = True
-        for item in read(source):
-            empty = False
-            yield item
-        if empty:
-            raise InputError("there is nothing to read in it: no rows and no files")
-        return
-    except InputError as error:
-        cause = str(error)
-    except OSError as error:
-        cause = f"cannot be read: {error.strerror or error}"
-    except Exception as error:  # Each parser has its own errors, and one file must not end a run.
-        cause = f"the file is damaged ({type(error).__name__}: {error})"
-    yield Failure(_name(source), source, writable(cause))
+    return guarded("-", lambda source: _read_live(stream, source, columns))
 
 
 def _read(
-    stream: IO[bytes], size: int, source: str, columns: Columns, *, packed: bool = False
+    stream: IO[bytes],
+    size: int,
+    source: str,
+    columns: Columns,
+    path: Path | None = None,
+    *,
+    packed: bool = False,
 ) -> _Items:
-    kind = format_of(_name(source), stream.read(1024))
+    kind = format_of(name_of(source), stream.read(1024))
     stream.seek(0)
     if kind == "jsonl":
         yield from read_json_lines(text_lines(stream), source, columns)
@@ -107,13 +91,12 @@ def _read(
             raise InputError("an archive inside an archive is not opened; unpack the outer one")
         yield from _read_zip(stream, source, columns)
     else:
-        limits.FILE_BYTES.check(size)
-        if kind == "xlsx":
-            yield from (row for _, row in read_xlsx(stream, source, columns))
-        elif kind == "json":
+        if kind != "parquet":
+            limits.FILE_BYTES.check(size)
+        if kind == "json":
             yield from read_json(stream.read(), source, columns)
         else:
-            yield replace(read_whole(kind, stream.read()), id=_name(source), source=source)
+            yield Unread(source, kind, path or stream.read(), size, columns)
 
 
 def _read_zip(stream: IO[bytes], source: str, columns: Columns) -> _Items:
@@ -129,7 +112,7 @@ def _read_zip(stream: IO[bytes], source: str, columns: Columns) -> _Items:
                 yield from _read(io.BytesIO(data), len(data), inner, columns, packed=True)
 
             if not any(_is_hidden(part) for part in name.split("/") if part not in (".", "..")):
-                yield from _guarded(f"{source}/{name}", read)
+                yield from guarded(f"{source}/{name}", read)
 
 
 def _read_live(stream: IO[bytes], source: str, columns: Columns) -> _Items:
@@ -148,9 +131,9 @@ def _read_live(stream: IO[bytes], source: str, columns: Columns) -> _Items:
         return
     data = b"".join(opening) + stream.read(limits.FILE_BYTES.most + 1)
     limits.FILE_BYTES.check(len(data))
-    document = read_whole(format_of("", data[:1024]), data)
+    kind = format_of("", data[:1024])
     # Windows PowerShell pipes UTF-16, which shows as JSON only once it is decoded.
-    if _JSON_OBJECT.match(document.text[:1024].encode()):
+    if kind == "text" and _JSON_OBJECT.match(decode(data)[:1024].encode()):
         yield from read_json(data, source, columns)
     else:
-        yield replace(document, id=_name(source), source=source)
+        yield Unread(source, kind, data, len(data), columns)

@@ -1,6 +1,7 @@
 """Which format a file has, and the readers of those that hold one document."""
 
 import io
+from collections.abc import Callable
 from pathlib import PurePosixPath
 
 from yaosu.document import Document
@@ -12,16 +13,24 @@ _FORMATS = {
     "txt": "text", "text": "text", "md": "markdown", "markdown": "markdown",
     "jsonl": "jsonl", "ndjson": "jsonl", "json": "json", "csv": "csv", "tsv": "csv", "xlsx": "xlsx",
     "html": "html", "htm": "html", "shtml": "html", "xhtml": "html",
-    "docx": "docx", "pdf": "pdf", "zip": "zip",
+    "docx": "docx", "pdf": "pdf", "zip": "zip", "parquet": "parquet",
 }  # fmt: skip
 _SAVE_AS = {"doc": "docx", "wps": "docx", "rtf": "docx", "xls": "xlsx", "et": "xlsx"}
 _PDF, _ZIP, _OLD_OFFICE = "a PDF", "a zip or Office file", "an encrypted or old-style Office file"
-_SIGNATURES = {b"%PDF-": _PDF, b"PK\3\4": _ZIP, b"PK\5\6": _ZIP, b"\xd0\xcf\x11\xe0": _OLD_OFFICE}
+_PARQUET = "a Parquet file"
+_SIGNATURES = {
+    b"%PDF-": _PDF,
+    b"PK\3\4": _ZIP,
+    b"PK\5\6": _ZIP,
+    b"\xd0\xcf\x11\xe0": _OLD_OFFICE,
+    b"PAR1": _PARQUET,
+}
 _BINARY = {
     "pdf": ("a PDF", _PDF),
     "docx": ("a Word file", _ZIP),
     "xlsx": ("an Excel file", _ZIP),
     "zip": ("a zip archive", _ZIP),
+    "parquet": (_PARQUET, _PARQUET),
 }
 
 
@@ -34,7 +43,7 @@ def format_of(name: str, head: bytes) -> str:
         advice = (
             f"save it as .{_SAVE_AS[extension]}"
             if extension in _SAVE_AS
-            else ("use PDF, HTML, DOCX, TXT, Markdown, JSON Lines, CSV, xlsx or zip")
+            else ("use PDF, HTML, DOCX, TXT, Markdown, JSON Lines, CSV, xlsx, Parquet or zip")
         )
         raise InputError(f"unsupported file type .{extension}; {advice}")
     expected, signature = _BINARY.get(kind, ("text", None))
@@ -50,12 +59,12 @@ def format_of(name: str, head: bytes) -> str:
     raise InputError(f"not {expected}: {cause}; check its extension, or download it again")
 
 
-def read_whole(kind: str, data: bytes) -> Document:
+def read_whole(kind: str, data: bytes, beat: Callable[[], None]) -> Document:
     """Each reader is imported when its format is met, which keeps start-up short."""
     if kind == "pdf":
         from yaosu.read.pdf import read_pdf
 
-        document = read_pdf(data)
+        document = read_pdf(data, beat)
     elif kind == "docx":
         from yaosu.read.docx import read_docx
 

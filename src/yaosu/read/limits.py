@@ -28,3 +28,10 @@ SHEET_CELLS = Limit(20_000_000, "cells in a sheet")
 ZIP_BYTES = Limit(4_000_000_000, "unpacked bytes in a zip archive")
 OFFICE_BYTES = Limit(500_000_000, "unpacked bytes in an Office file")
 ZIP_MEMBERS = Limit(100_000, "files in an archive")
+
+STALLED_SECONDS = 60.0
+
+
+def patience(size: int) -> float:
+    """The seconds that a reader may take over one page, or over a file that has no pages."""
+    return STALLED_SECONDS + 2 * size / 1e6

@@ -65,7 +65,7 @@ def _plain(name: str) -> str:
 
 
 def row_document(
-    row: Mapping[str, Any], number: int, place: str, source: str | None, columns: Columns
+    row: Mapping[str, Any], number: object, place: str, source: str | None, columns: Columns
 ) -> Document | Failure:
     """`number` is the id of a row that has none; `place` tells the user where to look."""
     meta: dict[str, Any] = _json_safe(row)
@@ -97,11 +97,11 @@ def _json_safe(value: Any) -> Any:
         case float() if not math.isfinite(value):
             return None
         case Mapping():
-            return {writable(key): _json_safe(item) for key, item in value.items()}
+            return {writable(str(key)): _json_safe(item) for key, item in value.items()}
         case list():
             return [_json_safe(item) for item in value]
         case datetime.date() | datetime.time():
             return value.isoformat().removesuffix("T00:00:00")
-        case datetime.timedelta():
-            return str(value)
-    return value
+        case int() | float() | None:
+            return value
+    return str(value)

@@ -1,4 +1,4 @@
-"""CSV and xlsx: a header row, perhaps under a title, and then a document per row."""
+"""CSV, xlsx and Parquet: a header row, perhaps under a title, and then a document per row."""
 
 import csv
 import re
@@ -7,13 +7,14 @@ from itertools import chain, count, islice
 from typing import IO, Any
 
 from yaosu.document import Document, Failure
-from yaosu.errors import InputError
+from yaosu.errors import InputError, needs_extra
 from yaosu.read import limits
 from yaosu.read.archive import open_zip
 from yaosu.read.lines import check_decoded, text_lines
 from yaosu.read.rows import Columns, row_document
 
 _HEADER_WITHIN = 30
+_PARQUET_ROWS = 256
 _SEPARATORS = ",\t;|"
 _STOCK_CODE = re.compile(r"(?:证券|股票|公司)?代码|(?:stock_?)code", re.IGNORECASE)
 _CELL_NAME = re.compile(rb"""\sr=["']([A-Z]{1,7})(\d{1,10})["']""")
@@ -91,6 +92,17 @@ def read_xlsx(stream: IO[bytes], source: str, columns: Columns) -> Placed:
                 yield from _documents(rows, numbers, source, columns)
             except InputError as error:
                 yield f"sheet {name}", Failure(name, source, f"sheet {name}: {error}")
+
+
+def read_parquet(stream: IO[bytes], source: str, columns: Columns) -> Placed:
+    with needs_extra("parquet"):
+        from pyarrow.parquet import ParquetFile
+
+    table = ParquetFile(stream, buffer_size=2**20)
+    columns.require(table.schema_arrow.names)
+    batches = table.iter_batches(_PARQUET_ROWS, use_threads=False)
+    for number, row in enumerate((row for batch in batches for row in batch.to_pylist()), 1):
+        yield f"row {number}", row_document(row, number, f"row {number}", source, columns)
 
 
 def _check_extent(stream: IO[bytes]) -> None:

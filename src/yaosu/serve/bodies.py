@@ -7,8 +7,9 @@ from typing import Annotated, Any
 from pydantic import BaseModel, ConfigDict, Field, WithJsonSchema
 from starlette.datastructures import FormData, UploadFile
 
+from yaosu.batch.crew import read_apart
 from yaosu.document import Document, Failure
-from yaosu.read import Columns, read_bytes
+from yaosu.read import Columns, split_bytes
 from yaosu.read.rows import row_document
 
 Items = Iterator[Document | Failure]
@@ -69,7 +70,8 @@ class Upload(Body):
     def items(self) -> Items:
         columns = Columns(self.column, self.id_column, self.title_column, self.date_column)
         for upload in self.file:
-            yield from read_bytes(upload.file.read(), upload.filename or "upload", columns)
+            name = upload.filename or "upload"
+            yield from read_apart(split_bytes(upload.file.read(), name, columns))
 
 
 def _row(row: dict[str, Any], number: int) -> Document | Failure:

@@ -17,11 +17,11 @@ _SHUTDOWN_SECONDS = 5
 _IDLE_SECONDS = 75
 
 
-def run(access: Access, port: int, model: Path | None, database: Path) -> None:
+def run(access: Access, port: int, model: list[Path] | None, database: Path) -> None:
     extractor = Extractor(model)
     app = create_app(extractor, database, access)
-    # A short text waits for the GIL after each model call. While another thread lays out a PDF,
-    # each such wait lasts this long; Python's own 5 ms would add up to more than the work.
+    # A short text waits for the GIL after each model call. While another thread parses a long
+    # file, each such wait lasts this long; Python's own 5 ms would add up to more than the work.
     sys.setswitchinterval(0.001)
     config = uvicorn.Config(
         app,

@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from yaosu.document import Span
 from yaosu.labels.example import TRIGGER, Example, Label, Record
 from yaosu.prepare.clean import clean
 from yaosu.prepare.prepared import Prepared
-from yaosu.prepare.sentences import Span
 from yaosu.schema import EventType, Kind, Schema
 from yaosu.values import find_dates, read_value
 

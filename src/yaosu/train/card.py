@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import fmean
 from typing import Any
 
 from yaosu.evaluate.show import headline, role_rows
@@ -15,6 +16,12 @@ class Check:
 
     int8: dict[str, Any]
     float32: dict[str, Any]
+
+    @property
+    def f1(self) -> float | None:
+        """The model's weight in an ensemble."""
+        scores = [self.int8[key] for key in ("argument_f1", "record_f1") if key in self.int8]
+        return round(fmean(scores), 4) if scores else None
 
     @property
     def loss(self) -> float:

@@ -6,15 +6,20 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from yaosu.model.vocab import SEP
+
 
 @dataclass(frozen=True)
 class Shape:
+    """A `paired` encoder marks what follows a query as BERT's second segment."""
+
     layers: int
     heads: int
     feed_forward: int
     width: int
     head_width: int
     positions: int
+    paired: bool = False
 
 
 class Layer(nn.Module):
@@ -58,12 +63,19 @@ class Encoder(nn.Module):
         self.shape = shape
         self.tokens = nn.Embedding(tokens, shape.width)
         self.positions = nn.Embedding(shape.positions, shape.width)
+        self.second = nn.Parameter(torch.zeros(shape.width)) if shape.paired else None
         self.norm = nn.LayerNorm(shape.width, eps=1e-12)
         self.layers = nn.ModuleList(Layer(shape) for _ in range(shape.layers))
 
     def embed(self, ids: Tensor, sizes: list[int] | None = None) -> Tensor:
         places = torch.cat([torch.arange(n, device=ids.device) for n in sizes or [ids.shape[1]]])
-        states: Tensor = self.norm(self.tokens(ids) + self.positions(places))
+        vectors = self.tokens(ids) + self.positions(places)
+        if self.second is not None:
+            marks = (ids == SEP).long()
+            pieces = marks.split(sizes, dim=1) if sizes else [marks]
+            passed = torch.cat([piece.cumsum(1) - piece for piece in pieces], dim=1)
+            vectors = vectors + (passed > 0).unsqueeze(2).float() * self.second
+        states: Tensor = self.norm(vectors)
         return states
 
     def forward(self, ids: Tensor, sizes: list[int] | None = None) -> Tensor:

@@ -53,10 +53,17 @@ def check(schema: Schema, parts: list[TrainablePart], dev: Sequence[Example]) ->
     return result
 
 
-def publish(output: Path, name: str, schema: Schema, parts: list[TrainablePart], card: str) -> None:
+def publish(
+    output: Path,
+    name: str,
+    schema: Schema,
+    parts: list[TrainablePart],
+    card: str,
+    checked: Check | None,
+) -> None:
     """An older model in `output` is replaced only once the new one is whole."""
     draft = output / WORK / "model"
-    save(draft, name, schema, parts)
+    save(draft, name, schema, parts, dev_f1=checked.f1 if checked else None)
     (draft / CARD).write_text(card, "utf-8")
     for made in draft.iterdir():
         if (output / made.name).is_dir():

@@ -30,9 +30,8 @@ def new_part(
     encoder: Encoder, vocab: Vocab, schema: Schema, types: list[str], seed: int
 ) -> TrainablePart:
     torch.manual_seed(seed)
-    network = PartNetwork(
-        encoder.shape.width, [FULL_NAME, *types], [ANCHOR, *slots_of(schema, types)]
-    )
+    slots = [ANCHOR, *slots_of(schema, types)]
+    network = PartNetwork(encoder.shape.width, [FULL_NAME, *types], slots, encoder.shape.paired)
     return TrainablePart(encoder, vocab, network, types)
 
 

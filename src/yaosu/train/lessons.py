@@ -6,12 +6,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from yaosu.document import Span
 from yaosu.labels.example import Example
 from yaosu.model.questions import ANCHOR, FULL_NAME, Scope, plain_scopes
 from yaosu.model.vocab import Ids, Vocab
 from yaosu.prepare.passages import Offsets, length, opening_of
 from yaosu.prepare.prepared import Prepared, prepare
-from yaosu.prepare.sentences import Span
 from yaosu.prepare.short_names import lead_up
 from yaosu.schema import EventType, Schema
 from yaosu.train.align import Placed, Reach, Target, place
@@ -37,6 +37,7 @@ class Answer:
 class Exercise:
     """One scope of a lesson as drawn for one step. `types` has the truth for each judged run."""
 
+    vocab: Vocab
     ids: Ids
     scope: Scope
     types: dict[int, dict[str, bool]]
@@ -47,6 +48,7 @@ class Exercise:
 class Lesson:
     example: Example
     prepared: Prepared
+    vocab: Vocab
     ids: Ids
     sentences: list[Span]
     placed: list[Placed]
@@ -58,7 +60,7 @@ class Lesson:
         prepared = prepare(example.document.text)
         placed = place(example, prepared, schema, reach)
         sentences = prepared.sentences(example.document.tables)
-        lesson = cls(example, prepared, vocab.encode(prepared.copy.text), sentences, placed)
+        lesson = cls(example, prepared, vocab, vocab.encode(prepared.copy.text), sentences, placed)
         for one in placed:
             held = lesson.holding.setdefault(one.kind.name, {})
             for target in _targets(one):
@@ -126,7 +128,7 @@ class Lesson:
                 whole = scope.in_filing or kind.family != "sentence"
                 own = [one for one in (self.placed if whole else placed) if one.kind is kind]
                 answers += self._answers(kind, own, scope, run, rng)
-        return Exercise(self.ids, scope, types, answers)
+        return Exercise(self.vocab, self.ids, scope, types, answers)
 
     def _answers(
         self, kind: EventType, placed: list[Placed], scope: Scope, run: int, rng: random.Random
@@ -169,7 +171,7 @@ class Lesson:
                 scope = Scope.of([[lead_up(self.prepared.copy.text, end)]], in_filing=False)
                 targets = {ANCHOR: [Target(((start, end),))]}
                 answer = Answer(FULL_NAME, scope.view(None, 0), (end, end + 1), targets)
-                yield Exercise(self.ids, scope, {}, [answer])
+                yield Exercise(self.vocab, self.ids, scope, {}, [answer])
 
 
 def _targets(one: Placed) -> list[Target]:

@@ -4,6 +4,7 @@ import random
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import torch
@@ -25,13 +26,19 @@ _MISSED_SENTENCE_COST = 4.0
 _MOST_SPOILED = 20
 _LONGEST_GRADIENT = 100.0
 
+_Cost = Callable[[list[Exercise]], float]
+
 
 @dataclass(frozen=True)
 class Settings:
-    """An `encoder_rate` of zero freezes the encoder. A step is split in `accumulate` batches."""
+    """`encoder_rate` is the top layer's, and zero freezes the encoder. Each layer below learns
+    `layer_decay` times as fast, and the lowest `frozen` share not at all. A step is split in
+    `accumulate` batches."""
 
     epochs: int = 8
     encoder_rate: float = 1.5e-4
+    layer_decay: float = 1.0
+    frozen: float = 0.0
     reader_rate: float = 1.5e-3
     step_tokens: int = 1400
     accumulate: int = 2
@@ -59,14 +66,20 @@ def fit(
     """Train in place. `progress` gets the lessons done, the lessons in all and the recent loss."""
     device = best_device()
     network = nn.ModuleDict({"encoder": encoder, "part": part}).to(device).train()
-    encoder.requires_grad_(False).layers.requires_grad_(settings.encoder_rate > 0)
+    encoder.requires_grad_(False)
+    tuned = encoder.layers[round(settings.frozen * len(encoder.layers)) :]
+    tuned.requires_grad_(settings.encoder_rate > 0)
     groups = [
-        (encoder.layers.parameters(), settings.encoder_rate),
+        *(
+            (layer.parameters(), settings.encoder_rate * settings.layer_decay**depth)
+            for depth, layer in enumerate(reversed(tuned))
+        ),
         ([*part.heads.parameters(), *part.reader.parameters()], settings.reader_rate),
         (part.filter.parameters(), 10 * settings.reader_rate),
     ]
     optimizer = torch.optim.AdamW([{"params": p} for p, _ in groups], betas=(0.9, 0.99), fused=True)
     order = list(_schedule(lessons, settings))
+    cost = partial(_cost, reader_share=1.0 if part.joined else 0.1)
     done = _restore(checkpoint, network, optimizer)
     saved, recent, spoiled = time.monotonic(), 0.0, 0
 
@@ -83,10 +96,10 @@ def fit(
             for group, (_, rate) in zip(optimizer.param_groups, groups, strict=True):
                 group["lr"] = rate * warm_then_cool(done, len(order))
             step: list[Exercise] = []
-            while done < len(order) and not _is_full(step, settings):
+            while done < len(order) and not _is_full(step, settings, cost):
                 step += order[done].draw(schema, _teach_filter(part, order[done]), rng)
                 done += 1
-            batches = [batch for batch in _balanced(step, settings.accumulate) if batch]
+            batches = [batch for batch in _balanced(step, settings.accumulate, cost) if batch]
             loss = sum(threads.map(backward, batches, [rng.getrandbits(32) for _ in batches]))
             size = nn.utils.clip_grad_norm_(network.parameters(), _LONGEST_GRADIENT, foreach=True)
             # In bf16, about one step in a thousand has a NaN gradient. It is passed over.
@@ -117,23 +130,24 @@ def _schedule(lessons: Sequence[Lesson], settings: Settings) -> Iterator[Lesson]
         yield from drawn
 
 
-def _cost(batch: list[Exercise]) -> float:
-    """In tokens through the encoder. A token costs the reader about a tenth as much."""
-    return sum(len(e.scope.offsets) + sum(len(a.view) for a in e.answers) / 10 for e in batch)
+def _cost(batch: list[Exercise], reader_share: float) -> float:
+    """In tokens through the encoder. A token in a question costs `reader_share` of one."""
+    asked = sum(len(answer.view) for exercise in batch for answer in exercise.answers)
+    return sum(len(exercise.scope.offsets) for exercise in batch) + reader_share * asked
 
 
-def _balanced(step: list[Exercise], count: int) -> list[list[Exercise]]:
+def _balanced(step: list[Exercise], count: int, cost: _Cost) -> list[list[Exercise]]:
     batches: list[list[Exercise]] = [[] for _ in range(count)]
-    for exercise in sorted(step, key=lambda e: -_cost([e])):
-        min(batches, key=_cost).append(exercise)
+    for exercise in sorted(step, key=lambda e: -cost([e])):
+        min(batches, key=cost).append(exercise)
     return batches
 
 
-def _is_full(step: list[Exercise], settings: Settings) -> bool:
+def _is_full(step: list[Exercise], settings: Settings, cost: _Cost) -> bool:
     """Batches run side by side, so a step grows until its lightest is nearly its heaviest."""
-    if _cost(step) < settings.step_tokens:
+    if cost(step) < settings.step_tokens:
         return False
-    costs = [_cost(batch) for batch in _balanced(step, settings.accumulate)]
+    costs = [cost(batch) for batch in _balanced(step, settings.accumulate, cost)]
     return min(costs) > 0.85 * max(costs) or sum(costs) > 2 * settings.step_tokens
 
 
@@ -158,9 +172,9 @@ def _save(
     checkpoint: Checkpoint, network: nn.Module, optimizer: torch.optim.Optimizer, done: int
 ) -> None:
     state = {"network": network.state_dict(), "optimizer": optimizer.state_dict()}
-    partial = checkpoint.path.with_suffix(".partial")
-    torch.save(state | {"run": checkpoint.run, "done": done}, partial)
-    partial.replace(checkpoint.path)
+    draft = checkpoint.path.with_suffix(".partial")
+    torch.save(state | {"run": checkpoint.run, "done": done}, draft)
+    draft.replace(checkpoint.path)
 
 
 def _restore(checkpoint: Checkpoint, network: nn.Module, optimizer: torch.optim.Optimizer) -> int:

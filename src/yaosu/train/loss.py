@@ -9,7 +9,7 @@ from torch import Tensor
 from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
-from yaosu.model.questions import distances, link_scores
+from yaosu.model.questions import distances, link_scores, query_of
 from yaosu.model.vocab import PAD, UNK, Ids, framed
 from yaosu.prepare.passages import Offsets
 from yaosu.train.encoder import Encoder
@@ -23,35 +23,57 @@ _FAR = 1e4
 _UNKNOWN = -1.0
 
 
+class _Row:
+    """A batch's passages laid end to end, with a few of their tokens hidden."""
+
+    def __init__(self, noise: np.random.Generator) -> None:
+        self._noise, self._firsts = noise, [0]
+        self._passages: list[Ids] = []
+
+    def add(self, ids: Ids, query: Sequence[int] | Ids = ()) -> Ids:
+        """Gives the place of each of `ids` in the row."""
+        hidden = np.where(self._noise.random(len(ids)) < _HIDDEN_TOKENS, UNK, ids)
+        self._passages.append(framed([*query, *hidden]))
+        self._firsts.append(self._firsts[-1] + len(self._passages[-1]))
+        return np.arange(len(ids)) + self._firsts[-2] + 1 + len(query)
+
+    def openings(self, places: Ids) -> Ids:
+        """For each place, that of its passage's [CLS]."""
+        return np.array(self._firsts)[np.searchsorted(self._firsts, places) - 1]
+
+    def closed(self) -> tuple[Tensor, list[int]]:
+        # bf16 compiles a kernel for each new shape, so the row's length is rounded up.
+        passages = [*self._passages, np.full(_ROUND_TO - self._firsts[-1] % _ROUND_TO, PAD)]
+        return torch.from_numpy(np.concatenate(passages)), list(map(len, passages))
+
+
+def _joined(row: _Row, exercise: Exercise, answer: Answer) -> Ids:
+    query = query_of(exercise.vocab, exercise.ids, answer.type, answer.anchor)
+    shown = exercise.scope.shown(answer.view)
+    return np.concatenate([row.add(exercise.ids[p.offsets], query)[at] for p, at in shown])
+
+
 def batch_loss(
     encoder: Encoder, part: PartNetwork, batch: Sequence[Exercise], focal: bool, seed: int
 ) -> Tensor:
     """Noise comes from `seed` alone, as batches run side by side in threads."""
     device, noise = part.filter.bias.device, np.random.default_rng(seed)
-    cut = [(e, run, p) for e in batch for run, ps in enumerate(e.scope.runs) for p in ps]
-    passages = [
-        framed(np.where(noise.random(len(p.offsets)) < _HIDDEN_TOKENS, UNK, e.ids[p.offsets]))
-        for e, _, p in cut
-    ]
-    firsts = np.cumsum([0, *map(len, passages)])[:-1]
-    # bf16 compiles a kernel for each new shape, so the row's length is rounded up.
-    passages.append(np.full(_ROUND_TO - sum(map(len, passages)) % _ROUND_TO, PAD))
-    ids = torch.from_numpy(np.concatenate(passages)).to(device)
-    states, cues = (out[0] for out in part.heads(encoder(ids[None], list(map(len, passages)))))
-    kept = torch.from_numpy(noise.random(states.shape) >= _DROPOUT).to(device)
+    row = _Row(noise)
+    where, asked = [], []
+    for e in batch:
+        own = [row.add(e.ids[p.offsets])[p.own] for p in e.scope.passages]
+        where.append(np.concatenate(own))
+        for a in e.answers:
+            places = _joined(row, e, a) if part.joined else where[-1][a.view]
+            asked.append((a, e.scope.offsets[a.view], places))
+    if part.joined:
+        where = [row.openings(places) for places in where]
+    ids, sizes = row.closed()
+    states, cues = (out[0] for out in part.heads(encoder(ids.to(device)[None], sizes)))
+    kept = torch.from_numpy(noise.random(states.shape, np.float32) >= _DROPOUT).to(device)
     states = states * kept / (1 - _DROPOUT)
 
-    rows: dict[int, list[Ids]] = {id(exercise): [] for exercise in batch}
-    for (exercise, _, passage), first in zip(cut, firsts, strict=True):
-        rows[id(exercise)].append(first + 1 + np.arange(passage.own.start, passage.own.stop))
-    where = [np.concatenate(rows[id(exercise)]) for exercise in batch]
-
     loss = _type_loss(part, cues, batch, where, focal)
-    asked = [
-        (a, e.scope.offsets[a.view], w[a.view])
-        for e, w in zip(batch, where, strict=True)
-        for a in e.answers
-    ]
     asked.sort(key=lambda question: len(question[1]))
     for _, group in groupby(asked, key=lambda q: int(np.searchsorted([96, 288], len(q[1])))):
         loss = loss + _reader_loss(part, states, list(group), focal)

@@ -14,6 +14,14 @@ LINK = 48
 _RARE = -4.0
 
 
+def _pointer(width: int, slots: int) -> nn.Linear:
+    """A slot that no example labels keeps these weights, and so points at nothing."""
+    linear = nn.Linear(width, slots)
+    nn.init.zeros_(linear.weight)
+    nn.init.constant_(linear.bias, _RARE)
+    return linear
+
+
 class Heads(nn.Module):
     """Which types are in a passage? Also narrows its states for the reader."""
 
@@ -41,12 +49,10 @@ class Reader(nn.Module):
         self.onward = nn.LSTM(WIDTH, MEMORY, batch_first=True)
         self.backward = nn.LSTM(WIDTH, MEMORY, batch_first=True)
         self.blend = nn.Linear(WIDTH + 2 * MEMORY, WIDTH)
-        self.starts = nn.Linear(WIDTH, slots)
-        self.ends = nn.Linear(WIDTH, slots)
+        self.starts = _pointer(WIDTH, slots)
+        self.ends = _pointer(WIDTH, slots)
         self.links = nn.Linear(WIDTH, LINK)
         nn.init.normal_(self.distances.weight, std=0.5)
-        nn.init.constant_(self.starts.bias, _RARE)
-        nn.init.constant_(self.ends.bias, _RARE)
 
     def forward(
         self, states: Tensor, kind: Tensor, distance: Tensor, lengths: Tensor | None = None
@@ -71,6 +77,30 @@ def _reverse(states: Tensor, lengths: Tensor | None) -> Tensor:
     return states.flatten(0, 1).index_select(0, order.flatten()).view_as(states)
 
 
+class JoinedHeads(nn.Module):
+    """The papers' classifier. Only its row for [CLS] is used."""
+
+    def __init__(self, width: int, types: int) -> None:
+        super().__init__()
+        self.types = _pointer(width, types)
+
+    def forward(self, states: Tensor) -> tuple[Tensor, Tensor]:
+        return states, self.types(states)
+
+
+class JoinedReader(nn.Module):
+    """The papers' pointers. The encoder has already read the question, so they need no more."""
+
+    def __init__(self, width: int, slots: int) -> None:
+        super().__init__()
+        self.starts = _pointer(width, slots)
+        self.ends = _pointer(width, slots)
+        self.links = nn.Linear(width, LINK)
+
+    def forward(self, states: Tensor, *_: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        return self.starts(states), self.ends(states), self.links(states)
+
+
 class Filter(nn.Module):
     """Might a sentence hold a role of this type? Cheap enough to ask before encoding it."""
 
@@ -88,22 +118,26 @@ class Filter(nn.Module):
 
 
 class PartNetwork(nn.Module):
-    def __init__(self, width: int, types: Sequence[str], slots: Sequence[str]) -> None:
+    def __init__(
+        self, width: int, types: Sequence[str], slots: Sequence[str], joined: bool = False
+    ) -> None:
         super().__init__()
-        self.types, self.slots = list(types), list(slots)
-        self.heads = Heads(width, len(types))
-        self.reader = Reader(len(types), len(slots))
+        self.width, self.types, self.slots, self.joined = width, list(types), list(slots), joined
+        self.heads = (JoinedHeads if joined else Heads)(width, len(types))
+        self.reader = JoinedReader(width, len(slots)) if joined else Reader(len(types), len(slots))
         self.filter = Filter(len(types))
 
     def grown(self, types: Sequence[str], slots: Sequence[str]) -> "PartNetwork":
         """A copy with rows added for the types and slots that this one lacks."""
         copy = PartNetwork(
-            self.heads.narrow.in_features,
+            self.width,
             list(dict.fromkeys([*self.types, *types])),
             list(dict.fromkeys([*self.slots, *slots])),
+            self.joined,
         )
         weights = copy.state_dict()
-        weights["reader.types.weight"][:] = self.reader.types.weight.detach().mean(0)
+        if isinstance(self.reader, Reader):
+            weights["reader.types.weight"][:] = self.reader.types.weight.detach().mean(0)
         for name, old in self.state_dict().items():
             weights[name][tuple(slice(size) for size in old.shape)] = old
         return copy

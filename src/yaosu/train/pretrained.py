@@ -1,7 +1,7 @@
 """A pretrained BERT-like encoder, by name or folder, cut down to one token per character."""
 
 import torch
-from transformers import AutoModel, AutoTokenizer
+from transformers import AutoModel, AutoTokenizer, logging
 
 from yaosu.errors import UsageError
 from yaosu.model.vocab import Vocab
@@ -17,7 +17,8 @@ _LAYER_NAMES = {
 }
 
 
-def load_pretrained(name: str) -> tuple[Encoder, Vocab]:
+def load_pretrained(name: str, paired: bool = False) -> tuple[Encoder, Vocab]:
+    logging.set_verbosity_error()  # It would list the pretraining heads, which go unused.
     try:
         model, tokenizer = AutoModel.from_pretrained(name), AutoTokenizer.from_pretrained(name)
     except (OSError, ValueError) as error:
@@ -41,10 +42,10 @@ def load_pretrained(name: str) -> tuple[Encoder, Vocab]:
     # RoBERTa's positions count from after its padding id.
     first = getattr(model.embeddings, "padding_idx", -1) + 1
     positions = source["embeddings.position_embeddings.weight"][first:]
-    weights = {
-        "tokens.weight": words[rows],
-        "positions.weight": positions + source["embeddings.token_type_embeddings.weight"][0],
-    }
+    segments = source["embeddings.token_type_embeddings.weight"]
+    weights = {"tokens.weight": words[rows], "positions.weight": positions + segments[0]}
+    if paired:
+        weights["second"] = segments[:2][-1] - segments[0]  # RoBERTa has one segment
     for kind in ("weight", "bias"):
         weights[f"norm.{kind}"] = source[f"embeddings.LayerNorm.{kind}"]
         for index in range(config.num_hidden_layers):
@@ -61,6 +62,7 @@ def load_pretrained(name: str) -> tuple[Encoder, Vocab]:
         width=config.hidden_size,
         head_width=config.hidden_size // config.num_attention_heads,
         positions=len(positions),
+        paired=paired,
     )
     encoder = Encoder(shape, len(rows))
     encoder.load_state_dict(weights)

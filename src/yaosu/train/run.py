@@ -17,9 +17,10 @@ from yaosu.model.folder import BUNDLED, open_folder
 from yaosu.schema import Schema, builtin_schema, load_schema
 from yaosu.train.card import model_card
 from yaosu.train.finish import check, claim, publish
-from yaosu.train.learn import console, learn, new_part, slots_of
+from yaosu.train.learn import console, learn, slots_of
 from yaosu.train.loop import Settings
 from yaosu.train.negatives import negatives
+from yaosu.train.presets import PRESETS, afresh
 from yaosu.train.store import TrainablePart, load_trainable
 
 _DEV_SHARE, _MOST_DEV = 0.2, 300
@@ -27,7 +28,6 @@ _TRUSTED_EVENTS = 30
 # With fewer examples than this the dev part is too dear to leave out of the final model.
 _SCARCE = 500
 
-_AFRESH = Settings(encoder_rate=5e-5, reader_rate=1e-3)
 _NEW_TYPES = Settings(encoder_rate=0, reader_rate=2e-3, step_tokens=400)
 _OLD_TYPES = Settings(encoder_rate=0, reader_rate=3e-4, step_tokens=400)
 _TUNING_RATE = 5e-5
@@ -39,6 +39,7 @@ _MOST_EPOCHS = 40
 class Plan:
     model: Path | None = None
     encoder: str | None = None
+    preset: str | None = None
     tune_encoder: bool = False
     epochs: int | None = None
     focal: bool = False
@@ -54,6 +55,8 @@ def train_files(
 ) -> None:
     if plan.model and plan.encoder:
         raise UsageError("give --model to build on a model or --encoder to start afresh, not both")
+    if plan.preset and not plan.encoder:
+        raise UsageError("--preset needs an --encoder, such as google-bert/bert-base-chinese")
     base = None if plan.encoder else open_folder(plan.model or BUNDLED)
     declared = load_schema(schema_file).types if schema_file else {}
     known = Schema({**(base.schema if base else builtin_schema()).types, **declared})
@@ -87,7 +90,7 @@ def train_files(
         parts, rest = trained(examples, "second"), examples
     origin = base.name if base else f"the encoder {plan.encoder}"
     name = output.resolve().name
-    publish(output, name, schema, parts, model_card(name, origin, rest, checked, ""))
+    publish(output, name, schema, parts, model_card(name, origin, rest, checked, ""), checked)
     _warn_if_few(taught, dev)
     console.print(f"Saved. Use it with: yaosu extract --model {output}")
 
@@ -121,14 +124,15 @@ def _teach(
     taught = schema.select(record.type for example in examples for record in example.records)
     new = [name for name in taught if not any(name in part.owns for part in parts)]
     if plan.encoder:
-        from yaosu.train.pretrained import load_pretrained
-
-        courses = [(new_part(*load_pretrained(plan.encoder), schema, new, plan.seed), _AFRESH)]
+        preset = plan.preset or "shared"
+        courses = [(afresh(plan.encoder, preset, schema, examples, plan.seed), PRESETS[preset])]
     else:
         sources = [(part, [n for n in part.owns if n in taught], _OLD_TYPES) for part in parts]
         sources.append((parts[0], new, _NEW_TYPES))
         courses = [
-            (_branch(part, names, schema, plan), how) for part, names, how in sources if names
+            (_branch(part, names, schema, plan), PRESETS["paper"] if part.network.joined else how)
+            for part, names, how in sources
+            if names
         ]
     for index, (part, settings) in enumerate(courses):
         own = [narrowed for e in examples if (narrowed := _about(e, part.owns)).labelled]
@@ -138,7 +142,7 @@ def _teach(
             settings,
             epochs=enough if plan.epochs is None else plan.epochs,
             encoder_rate=settings.encoder_rate or _TUNING_RATE * plan.tune_encoder,
-            focal=plan.focal,
+            focal=plan.focal or settings.focal,
             seed=plan.seed,
         )
         own += negatives(schema, part.owns, draws=0.4 * len(own))
@@ -154,7 +158,9 @@ def _teach(
 
 def _branch(source: TrainablePart, names: list[str], schema: Schema, plan: Plan) -> TrainablePart:
     torch.manual_seed(plan.seed)
-    encoder = deepcopy(source.encoder) if plan.tune_encoder else source.encoder
+    # A joined part has next to nothing of its own to learn with.
+    tuned = plan.tune_encoder or source.network.joined
+    encoder = deepcopy(source.encoder) if tuned else source.encoder
     return TrainablePart(
         encoder, source.vocab, source.network.grown(names, slots_of(schema, names)), names
     )

@@ -37,7 +37,7 @@ def load_trainable(folder: Folder) -> list[TrainablePart]:
     parts = []
     for info in folder.parts:
         shared, vocab = encoder(info.encoder)
-        network = PartNetwork(shared.shape.width, info.types, info.slots)
+        network = PartNetwork(shared.shape.width, info.types, info.slots, info.joined)
         for name, module in network.named_children():
             module.load_state_dict(weights_of(folder.read(info.path, f"{name}.onnx")))
         parts.append(TrainablePart(shared, vocab, network, list(info.owns)))
@@ -45,7 +45,12 @@ def load_trainable(folder: Folder) -> list[TrainablePart]:
 
 
 def save(
-    path: Path, name: str, schema: Schema, parts: list[TrainablePart], int8: bool = True
+    path: Path,
+    name: str,
+    schema: Schema,
+    parts: list[TrainablePart],
+    int8: bool = True,
+    dev_f1: float | None = None,
 ) -> None:
     """The model's name gains a digest of its files, so that output says which model made it."""
     files: dict[str, bytes] = {}
@@ -56,16 +61,17 @@ def save(
             encoders[part.encoder] = place = f"encoders/{len(encoders)}"
             files |= {f"{place}/{file}": data for file, data in _encoder_files(part, int8)}
         files |= {f"parts/{index}/{file}": data for file, data in _part_files(part)}
-        network = part.network
+        network, place = part.network, encoders[part.encoder]
         infos.append(
             PartInfo(
-                f"parts/{index}", encoders[part.encoder], network.types, network.slots, part.owns
+                f"parts/{index}", place, network.types, network.slots, part.owns, network.joined
             )
         )
     checksums = {file: zlib.crc32(data) for file, data in files.items()}
     manifest = {
         "format": FORMAT,
         "name": f"{name}-{zlib.crc32(str(checksums).encode()):08x}",
+        "dev_f1": dev_f1,
         "parts": [asdict(info) for info in infos],
         "crc32": checksums,
     }
@@ -93,5 +99,7 @@ def _part_files(part: TrainablePart) -> Iterator[tuple[str, bytes]]:
         },
         "filter": {"bigrams": (ids[0], 0), "ends": (torch.tensor([0, 4, 9]), 0)},
     }
+    if part.network.joined:
+        inputs["reader"] = inputs["heads"]
     for name, module in part.network.named_children():
         yield f"{name}.onnx", to_graph(module, inputs[name], int8=False)

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
+from yaosu.document import Span
 from yaosu.values.numerals import read_number
-
-Span = tuple[int, int]
 
 _ONES = "一二三四五六七八九"
 _YEAR = rf"(?:19|20)\d\d|9999|(?:二 ?[〇零0oοо]|一九)(?: ?[〇零0oοо{_ONES}]){{2}}"

@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import BinaryIO
 
 from yaosu.document import Failure
-from yaosu.errors import UsageError, YaosuError
+from yaosu.errors import UsageError
 from yaosu.events import Result
 from yaosu.schema import Schema
 from yaosu.write import lines
-from yaosu.write.target import describe, opened
+from yaosu.write.target import send
 
 FORMATS = ("jsonl", "table", "fewfc", "ccks", "xlsx", "csv", "parquet", "html")
 
@@ -40,32 +40,24 @@ def format_for(path: Path) -> str:
 
 
 def write(
-    results: Iterable[Result | Failure], format: str, schema: Schema, path: Path | None
+    results: Iterable[Result | Failure],
+    format: str,
+    schema: Schema,
+    path: Path | None,
+    drafts: Path | None = None,
 ) -> None:
     """Stream `results` to a file, or to standard output for None.
 
     A wrong format or place is refused before the first result is asked for.
     """
     writer = _writer(format)
-    not_ours: list[OSError] = []
 
-    def watched() -> Iterator[Result | Failure]:
-        try:
-            yield from results
-        except OSError as error:
-            not_ours.append(error)
-            raise
+    def checked(given: Iterator[Result | Failure], out: BinaryIO) -> None:
+        if format in _BINARY and out.isatty():
+            raise UsageError(f"a terminal cannot show {format}. Add -o events.{format}.")
+        writer(given, schema, out)
 
-    try:
-        with opened(path) as out:
-            if format in _BINARY and out.isatty():
-                raise UsageError(f"a terminal cannot show {format}. Add -o events.{format}.")
-            writer(watched(), schema, out)
-    except OSError as error:
-        # A closed pipe is `| head` having seen enough, which a command ends on quietly.
-        if error in not_ours or isinstance(error, BrokenPipeError):
-            raise
-        raise YaosuError(describe(path, error)) from error
+    send(path, results, checked, drafts)
 
 
 def _writer(format: str) -> Writer:

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any, BinaryIO
 
 from yaosu.document import Failure
@@ -10,7 +11,7 @@ from yaosu.errors import UsageError
 from yaosu.events import Argument, Event, Result
 from yaosu.schema import EventType, Role, Schema
 from yaosu.write.display import written
-from yaosu.write.target import emit
+from yaosu.write.target import emit, encoded, send
 
 # JSON allows these raw, but terminals obey some and `str.splitlines` breaks at others.
 _UNSAFE = re.compile("[\x7f-\x9f\u2028\u2029]")
@@ -20,6 +21,10 @@ def write(format: str, results: Iterable[Result | Failure], schema: Schema, out:
     for result in results:
         line = result.to_dict() if format == "jsonl" else contest_line(result, format, schema)
         emit(out, to_json(line) + "\n")
+
+
+def write_json(path: Path, values: Iterable[Any]) -> None:
+    send(path, values, lambda given, out: out.writelines(encoded(to_json(v) + "\n") for v in given))
 
 
 def to_json(value: Any) -> str:

@@ -1,6 +1,7 @@
 """One Parquet table of every type, each column of one type."""
 
 from collections.abc import Iterable
+from importlib import import_module
 from itertools import islice
 from typing import Any, BinaryIO
 
@@ -8,7 +9,7 @@ from yaosu.document import Failure
 from yaosu.errors import needs_extra
 from yaosu.events import Result
 from yaosu.schema import Schema
-from yaosu.write.columns import Layout, Sort, cells, passed_columns
+from yaosu.write.columns import Columns, Layout, Sort, cells, passed_columns
 from yaosu.write.flat import event_rows
 
 _GROUP_ROWS = 10_000
@@ -23,10 +24,18 @@ _TYPES: dict[Sort, str] = {
 
 def write(results: Iterable[Result | Failure], schema: Schema, out: BinaryIO) -> None:
     with needs_extra("parquet"):
-        import pyarrow
-        import pyarrow.parquet
-    layout = Layout(schema)
+        import_module("pyarrow.parquet")
     passed, results = passed_columns(results)
+    write_with(passed, schema, results, out)
+
+
+def write_with(
+    passed: Columns, schema: Schema, results: Iterable[Result | Failure], out: BinaryIO
+) -> None:
+    """With the user's own columns given, so that several files can have the same."""
+    import pyarrow.parquet
+
+    layout = Layout(schema)
     columns = layout.one_table(passed)
     fields = pyarrow.schema([(name, _TYPES[sort]) for name, sort in columns.items()])
     rows = (cells(row, columns) for r in results for row in event_rows(r, layout, mixed=False))

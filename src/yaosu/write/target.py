@@ -4,12 +4,14 @@ import errno
 import os
 import shutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, TypeVar
 
-from yaosu.errors import UsageError
+from yaosu.errors import UsageError, YaosuError
+
+Item = TypeVar("Item")
 
 _ADVICE = {
     errno.ENOENT: "Create the folder first.",
@@ -24,14 +26,48 @@ def describe(path: Path | None, error: OSError) -> str:
     return f"cannot write {path or 'standard output'}: {error.strerror or error}. {advice}"
 
 
-def emit(out: BinaryIO, text: str) -> None:
+def encoded(text: str) -> bytes:
     """A lone surrogate, as in a file name that is not UTF-8, comes out as its JSON escape."""
-    out.write(text.encode("utf-8", "backslashreplace"))
+    return text.encode("utf-8", "backslashreplace")
+
+
+def emit(out: BinaryIO, text: str) -> None:
+    out.write(encoded(text))
     out.flush()
 
 
+def send(
+    path: Path | None,
+    items: Iterable[Item],
+    writer: Callable[[Iterator[Item], BinaryIO], None],
+    drafts: Path | None = None,
+) -> None:
+    """Have `writer` put `items` in a file, or on standard output for None.
+
+    A wrong place is refused before the first item is asked for. A file is drafted in the folder
+    `drafts`, by default its own.
+    """
+    not_ours: list[OSError] = []
+
+    def watched() -> Iterator[Item]:
+        try:
+            yield from items
+        except OSError as error:
+            not_ours.append(error)
+            raise
+
+    try:
+        with _opened(path, drafts) as out:
+            writer(watched(), out)
+    except OSError as error:
+        # A closed pipe is `| head` having seen enough, which a command ends on quietly.
+        if error in not_ours or isinstance(error, BrokenPipeError):
+            raise
+        raise YaosuError(describe(path, error)) from error
+
+
 @contextmanager
-def opened(path: Path | None) -> Iterator[BinaryIO]:
+def _opened(path: Path | None, drafts: Path | None) -> Iterator[BinaryIO]:
     if path is None:
         sys.stdout.flush()
         yield sys.stdout.buffer
@@ -39,7 +75,7 @@ def opened(path: Path | None) -> Iterator[BinaryIO]:
         return
     try:
         target = Path(os.path.realpath(path))
-        draft = None if _is_stream(path) else _draft_for(target)
+        draft = None if is_stream(path) else _draft_for(target, drafts or target.parent)
         out = draft.open("xb") if draft else path.open("ab")
     except OSError as error:
         raise UsageError(describe(path, error)) from error
@@ -59,7 +95,7 @@ def opened(path: Path | None) -> Iterator[BinaryIO]:
         draft.unlink(missing_ok=True)
 
 
-def _is_stream(path: Path) -> bool:
+def is_stream(path: Path) -> bool:
     """/dev/stdout may lead to a regular file, but one that the shell opened and still holds."""
     return (
         path.as_posix() in ("/dev/stdout", "/dev/stderr")
@@ -68,8 +104,8 @@ def _is_stream(path: Path) -> bool:
     )
 
 
-def _draft_for(target: Path) -> Path:
+def _draft_for(target: Path, folder: Path) -> Path:
     if target.exists():
         # A read-only file, or one that Excel has locked, fails now and not after the run.
         target.open("r+b").close()
-    return target.with_name(f".yaosu-{os.urandom(6).hex()}.part")
+    return folder / f".yaosu-{os.urandom(6).hex()}.part"

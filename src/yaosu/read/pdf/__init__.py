@@ -1,6 +1,6 @@
 """PDF: each page's characters and lines, from its text layer or OCR, become one flow of text."""
 
-import threading
+from collections.abc import Callable
 from contextlib import closing
 from dataclasses import replace
 from importlib.util import find_spec
@@ -18,14 +18,14 @@ from yaosu.read.pdf.layer import Layer, read_layer
 from yaosu.read.pdf.margins import Page, strip_margins
 from yaosu.read.pdf.page import Line, Sheet, find_lines
 
-_PDFIUM = threading.Lock()  # PDFium must not be entered twice, even for different files.
 _FEW_CHARACTERS = 60  # A scan may carry a typed header and page number.
 _A_FILING = 300  # Fewer typed characters than this are only a cover for the scans.
 
 
-def read_pdf(data: bytes) -> Document:
+def read_pdf(data: bytes, beat: Callable[[], None]) -> Document:
+    """PDFium must not be entered twice, even for different files: call this from one thread."""
     pages, scans, characters = [], [], 0
-    with _PDFIUM, closing(_open(data)) as pdf:
+    with closing(_open(data)) as pdf:
         limits.PAGES.check(len(pdf))
         for index in range(len(pdf)):
             with closing(pdf[index]) as page:
@@ -34,7 +34,8 @@ def read_pdf(data: bytes) -> Document:
             if _is_scan(layer):
                 scans.append(index)
             pages.append(_lay_out(layer.sheet, index + 1))
-    meta = _read_scans(data, scans, pages, characters)
+            beat()
+        meta = _read_scans(pdf, scans, pages, characters, beat)
     heights = [page.bottom - page.top for page in pages]
     return replace(compose(flow(strip_margins(pages), heights)), meta=meta)
 
@@ -57,7 +58,11 @@ def _is_scan(layer: Layer) -> bool:
 
 
 def _read_scans(
-    data: bytes, scans: list[int], pages: list[Page], characters: int
+    pdf: pdfium.PdfDocument,
+    scans: list[int],
+    pages: list[Page],
+    characters: int,
+    beat: Callable[[], None],
 ) -> dict[str, Any]:
     """Replace the scanned `pages` with what OCR reads, and say so for `meta`."""
     if not scans:
@@ -75,11 +80,11 @@ def _read_scans(
 
     used = False
     for index in scans:
-        # The lock is held for the rendering only, so that a long scan keeps no other file waiting.
-        with _PDFIUM, closing(_open(data)) as pdf, closing(pdf[index]) as page:
+        with closing(pdf[index]) as page:
             image = render(page)
         if (sheet := read_scan(image)).glyphs:
             pages[index], used = _lay_out(sheet, index + 1), True
+        beat()
     return {"ocr": used}
 
 

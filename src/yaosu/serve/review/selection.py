@@ -8,10 +8,10 @@ from yaosu.assemble.meta import describe
 from yaosu.assemble.tables.caption import read_caption
 from yaosu.assemble.tables.cells import CellReader
 from yaosu.assemble.tables.grid import Piece, layouts
+from yaosu.document import Span
 from yaosu.errors import InputError
 from yaosu.events import Argument, Trigger
 from yaosu.prepare.prepared import prepare
-from yaosu.prepare.sentences import Span
 from yaosu.schema import Role
 from yaosu.serve.review.work import Work
 
