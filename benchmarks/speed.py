@@ -1,8 +1,6 @@
 """Speed against one BERT-base pass, start-up and memory: python -m benchmarks.speed DATA."""
 
 import json
-import os
-import subprocess
 import sys
 import time
 from collections.abc import Callable
@@ -11,9 +9,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import yaosu
+from benchmarks.command import run_extract
 
 REFERENCE = "google-bert/bert-base-chinese"
-COMMAND = [sys.executable, "-m", "yaosu", "extract"]
 _ROUNDS = 3
 
 
@@ -49,35 +47,22 @@ def reference_rate(sentences: list[str]) -> float:
     return sum(len(text) for batch in batches for text in batch) / seconds
 
 
-def _command(*arguments: str | Path) -> dict[str, float]:
-    """One run of the command line, start-up included."""
-    start = time.perf_counter()
-    process = subprocess.Popen(
-        [*COMMAND, *arguments], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-    )
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"yaosu extract {arguments[0]} failed")
-    return {"seconds": time.perf_counter() - start, "peak_mb": usage.ru_maxrss / 1024}
-
-
 def measure(data: Path) -> dict[str, object]:
     files = {
         "sentences": [data / f"fewfc/full/test_{half}.jsonl" for half in ("base", "trans")],
         "announcements": [data / "ccks2020/test.jsonl"],
     }
-    # The commands come first: a child's peak memory starts from its parent's.
     one = ["--text", "白鹭电气中标南岭电网采购项目，中标金额2.3亿元。"]
     figures: dict[str, object] = {
         "first_result": min(
-            (_command(*one) for _ in range(_ROUNDS)), key=lambda run: run["seconds"]
+            (run_extract(*one) for _ in range(_ROUNDS)), key=lambda run: run["seconds"]
         )
     }
-    commands = {name: _command(*paths) for name, paths in files.items()}
+    commands = {name: run_extract(*paths) for name, paths in files.items()}
     with TemporaryDirectory() as scratch:
         for name in ("pledge", "szse", "hkex"):
             folder = data / "pdf" / name
-            run = _command(folder, "-o", Path(scratch) / "events.xlsx")
+            run = run_extract(folder, "-o", Path(scratch) / "events.xlsx")
             figures[f"pdf_{name}"] = run | {
                 "files_per_s": len(list(folder.iterdir())) / run["seconds"]
             }

@@ -4,9 +4,13 @@ import subprocess
 import sys
 from textwrap import dedent
 
+import openpyxl
+import pyarrow.parquet
 import pytest
+from results import ALL, SCHEMA
 
 import yaosu
+from yaosu.write import write
 
 
 @pytest.fixture(scope="session")
@@ -45,3 +49,17 @@ def rigged(tmp_path_factory):
         return os.environ | {"PYTHONPATH": os.pathsep.join(paths)}
 
     return environment
+
+
+@pytest.fixture
+def output(tmp_path):
+    def run(format, results=ALL, schema=SCHEMA):
+        path = tmp_path / f"out.{format}"
+        write(iter(results), format, schema, path)
+        if format == "xlsx":
+            return openpyxl.load_workbook(path)
+        if format == "parquet":
+            return pyarrow.parquet.read_table(path)
+        return path.read_bytes().decode()
+
+    return run

@@ -1,6 +1,7 @@
 from dataclasses import replace
 from pathlib import Path
 
+import pandas
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -13,6 +14,7 @@ GOOD = {
     "a.pdf": pdf(lines(100, "质押公告"), lines(100, "第二页的文字")),
     "a.docx": docx("<p><r><t>质押公告</t></r></p>"),
     "a.xlsx": xlsx(甲=[["text", "n"], ["质押公告", 1]]),
+    "a.parquet": pandas.DataFrame({"text": ["质押公告"]}).to_parquet(),
     "a.zip": archive({"a.txt": "质押公告", "b.txt": "质押公告"}),
     "a.html": "<table><tr><td>质押<td>公告</table>".encode(),
     "a.md": "质押|公告\n-|-\n1|2".encode(),

@@ -137,3 +137,20 @@ def test_cell_offsets_are_right_for_any_pdf_tables(pages):
         assert set(document.text.replace("\t", "").replace(" ", "")) - {"\n"} == set(written) - {
             "\n"
         }
+
+
+@settings(derandomize=True, max_examples=40, deadline=None)
+@given(st.lists(st.lists(CELLS, min_size=1, max_size=4), min_size=1, max_size=4))
+def test_cell_offsets_are_right_for_any_word_and_markdown_tables(rows):
+    def word_cell(words, merged, columns):
+        down = ["", '<vMerge w:val="restart"/>', "<vMerge/>"][merged % 3]
+        return (
+            f'<tc><tcPr><gridSpan w:val="{columns}"/>{down}</tcPr><p><r><t>{words}</t></r></p></tc>'
+        )
+
+    space = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
+    body = "".join(f"<tr>{''.join(word_cell(*cell) for cell in row)}</tr>" for row in rows)
+    page = docx(f"<p><r><t>文</t></r></p><tbl {space}>{body}</tbl>")
+    assert_cells_match_the_text(read_one(page, "a.docx"))
+    lines = "\n".join(f"|{'|'.join(words for words, _, _ in row)}|" for row in rows)
+    assert_cells_match_the_text(read_one(f"文\n\n|甲|乙|\n|-|-|\n{lines}", "a.md"))

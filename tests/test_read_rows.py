@@ -2,7 +2,10 @@ import datetime
 import io
 import json
 
+import pandas
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from samples import read_bytes, read_here, read_one, xlsx
 
 from yaosu.read import Columns, split_stream
@@ -118,3 +121,20 @@ def test_a_stream_is_json_lines_or_one_text(encoding):
         assert [
             d.text for d in read_here(split_stream(io.BytesIO(data.encode(encoding))))
         ] == expected
+
+
+@settings(derandomize=True, max_examples=40, deadline=None)
+@given(
+    st.lists(st.text("质押,;|\"'\n\t 𠮷\\{a\u2028", max_size=12).map("远山{}股".format), min_size=1)
+)
+def test_any_text_comes_back_from_any_file_of_rows(texts):
+    frame = pandas.DataFrame({"n": range(len(texts)), "text": texts})
+    files = {
+        "a.csv": frame.to_csv(index=False).encode("utf-8-sig"),
+        "a.tsv": frame.to_csv(index=False, sep="\t").encode("utf-16"),
+        "a.jsonl": frame.to_json(orient="records", lines=True, force_ascii=False).encode(),
+        "a.xlsx": xlsx(rows=[["text"], *([text] for text in texts)]),
+        "a.parquet": frame.to_parquet(),
+    }
+    for name, data in files.items():
+        assert [document.text for document in read_bytes(data, name)] == texts

@@ -18,11 +18,11 @@ KILLED_AT = """
     journal._COMMIT_EVERY_S = 0
     owner, calls = {owner}, []
     real = owner.{method}
-    def dying(*arguments):
+    def dying(*arguments, **options):
         calls.append(1)
         if len(calls) == {call}:
             os.kill(os.getpid(), 9)
-        return real(*arguments)
+        return real(*arguments, **options)
     owner.{method} = dying
 """
 FULL_DISK = """

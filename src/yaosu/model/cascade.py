@@ -104,6 +104,10 @@ def _ask(
     if not anchors and kind.anchor and reading.scope.in_filing and (seen or 0) > _CERTAIN:
         # The title says that there is a record, so the likeliest counts get a second look.
         anchors = reading.anchors(kind, run, "only anchor")
+    if not anchors and not kind.anchor and not reading.scope.in_filing:
+        # The sentence is of this type, so some word tells of it, though perhaps a rare one.
+        faint = reading.anchors(kind, run, "only trigger")
+        anchors = sorted(faint, key=lambda found: found.confidence)[-1:]
     for anchor in anchors:
         roles = reading.roles(kind, (anchor.start, anchor.end))
         yield Finding(kind, min(seen or 1.0, anchor.confidence), anchor, roles, group)

@@ -28,6 +28,8 @@ _FREE_COUNT = re.compile(
 # Other digits after a count are the next row's number.
 _REST_OF_COUNT = re.compile(r"[0.]*|\d{0,2}(?:,\d{3})+[0.]*")
 _FAINT = 2.5
+_AND = re.compile("[、和与及](?=..)")
+_FAINT_EDGE = -4.0
 
 
 @dataclass(frozen=True)
@@ -94,6 +96,19 @@ def _proposals(
             if len(following := (starts[past:after] > 0).nonzero()[0]):
                 after = past + int(following[0])
         yield first, first + int(ends[first:after].argmax())
+
+
+def listed(mention: Mention, ballots: Sequence[Ballot], text: str) -> Iterator[Mention]:
+    """The names in a span that holds several: 甲公司、乙公司和丙公司."""
+    shift, start = mention.place - mention.start, mention.start
+    for mark in _AND.finditer(text, mention.start, mention.end):
+        at = mark.start()
+        edges = sum(b.weight * (b.ends[at + shift - 1] + b.starts[at + shift + 1]) for b in ballots)
+        # 和 may be part of a name, so it takes some sign of an edge on either side.
+        if at - start > 1 and (mark[0] == "、" or edges / 2 > _FAINT_EDGE):
+            yield Mention(start, at, mention.confidence, start + shift)
+            start = at + 1
+    yield Mention(start, mention.end, mention.confidence, start + shift)
 
 
 def _repaired(text: str, start: int, end: int, kind: Kind) -> tuple[int, int]:

@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 
 from yaosu.document import Span
-from yaosu.model.decode import Ballot, Mention, find_spans, probability
+from yaosu.model.decode import Ballot, Mention, find_spans, listed, probability
 from yaosu.model.panel import Panel
 from yaosu.model.questions import ANCHOR, FULL_NAME, SCOPE_LIMIT, Scope, link_scores
 from yaosu.model.runtime import Floats
 from yaosu.model.scores import Encodings, Pointers, scorer
-from yaosu.prepare.passages import Offsets, pack
+from yaosu.prepare.passages import pack
 from yaosu.prepare.short_names import lead_up
 from yaosu.schema import EventType, Kind
 
@@ -24,6 +24,7 @@ THRESHOLDS = {
     "faint type": -4.0,
     "filter": -3.0,
     "trigger": 0.0,
+    "only trigger": -6.0,
     "anchor": 0.5,
     "only anchor": -0.7,
     "unseen anchor": 1.5,
@@ -72,33 +73,32 @@ class Reading:
             logits = self._voted(member.promise(run, types) for member in self._members)
             yield from compress(run, logits > THRESHOLDS["filter"])
 
-    def _spans(
-        self, answers: list[Pointers], slot: str, offsets: Offsets, kind: Kind, threshold: str
-    ) -> list[Mention]:
+    def _ballots(self, answers: list[Pointers], slot: str) -> list[Ballot]:
         columns = [part.info.slots.index(slot) for part in self.panel.parts]
-        ballots = [
+        return [
             Ballot(weight, answer.starts[:, column], answer.ends[:, column])
             for weight, answer, column in zip(self.panel.weights, answers, columns, strict=True)
         ]
-        return find_spans(ballots, self._text, offsets, kind, THRESHOLDS[threshold])
 
     def anchors(self, kind: EventType, run: int, threshold: str = "") -> list[Mention]:
-        threshold = threshold or ("anchor" if kind.anchor else "trigger")
+        least = THRESHOLDS[threshold or ("anchor" if kind.anchor else "trigger")]
         view = self.scope.view(kind, run)
-        answers = [member.ask(kind.name, view, None) for member in self._members]
+        ballots = self._ballots([m.ask(kind.name, view, None) for m in self._members], ANCHOR)
         value: Kind = kind.role(kind.anchor).kind if kind.anchor else "text"
-        return self._spans(answers, ANCHOR, self.scope.offsets[view], value, threshold)
+        return find_spans(ballots, self._text, self.scope.offsets[view], value, least)
 
     def roles(self, kind: EventType, anchor: Span | None) -> Roles:
         view = self.scope.view(kind, self.scope.run_at(anchor[0]) if anchor else 0, anchor)
         answers = [member.ask(kind.name, view, anchor) for member in self._members]
-        offsets, threshold = self.scope.offsets[view], "record role" if kind.anchor else "role"
-        mentions = [
-            (role.name, mention)
-            for role in kind.roles
-            if role.name != kind.anchor
-            for mention in self._spans(answers, role.slot, offsets, role.kind, threshold)
-        ]
+        offsets, mentions = self.scope.offsets[view], []
+        least = THRESHOLDS["record role" if kind.anchor else "role"]
+        for role in kind.roles:
+            if role.name != kind.anchor:
+                ballots = self._ballots(answers, role.slot)
+                found = find_spans(ballots, self._text, offsets, role.kind, least)
+                if role.kind == "name" and kind.family == "sentence":
+                    found = [name for span in found for name in listed(span, ballots, self._text)]
+                mentions += [(role.name, mention) for mention in found]
         places = [mention.place for _, mention in mentions]
         return Roles(mentions, self._voted(link_scores(answer.links[places]) for answer in answers))
 

@@ -24,7 +24,7 @@ _TYPES: dict[Sort, str] = {
 
 def write(results: Iterable[Result | Failure], schema: Schema, out: BinaryIO) -> None:
     with needs_extra("parquet"):
-        import_module("pyarrow.parquet")
+        import_module("pyarrow")
     passed, results = passed_columns(results)
     write_with(passed, schema, results, out)
 
