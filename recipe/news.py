@@ -13,7 +13,7 @@ from yaosu.labels.example import Example
 from yaosu.prepare.clean import fold
 from yaosu.schema import builtin_schema
 
-_SENTENCE = re.compile(r"[^。！？\n]+[。！？]?")
+SENTENCE = re.compile(r"[^。！？\n]+[。！？]?")
 _PUBLIC_AFFAIRS = re.compile(
     "国务院|发改委|财政部|商务部|央行|统计局|政府|省委|市委|总统|总理|外交部|两国|各国|全[省市国]|要[加坚推]|鼓励|支持|推动|我们认为|建议关注"
 )
@@ -31,7 +31,7 @@ def _free_texts(data: Path) -> Iterator[str]:
     held = [item["text"] for item in wire if item["id"] in named]
     for name in ("earnings_train", "earnings_test"):
         held += [line["content"] for line in read_lines(data / f"labels/{name}.jsonl")]
-    marks = {s[-24:] for text in held for s in _SENTENCE.findall(text) if len(s) > 12}
+    marks = {s[-24:] for text in held for s in SENTENCE.findall(text) if len(s) > 12}
     with (data / "news/company_news.csv").open(encoding="utf-8-sig", newline="") as file:
         company = [row["正文"] for row in csv.DictReader(file)]
     for text in [item["text"] for item in wire if item["id"] not in named] + company:
@@ -40,7 +40,7 @@ def _free_texts(data: Path) -> Iterator[str]:
 
 
 def _free_sentences(data: Path) -> list[str]:
-    sentences = (s for text in _free_texts(data) for s in _SENTENCE.findall(text))
+    sentences = (s for text in _free_texts(data) for s in SENTENCE.findall(text))
     return list(dict.fromkeys(s for s in sentences if 8 <= len(s) <= 160))
 
 

@@ -180,6 +180,13 @@ def test_a_full_disk_keeps_the_old_output_and_the_work_done(go, run, rigged, fol
     assert len(set(ids(output))) == len(ids(output)) == 127
 
 
+def test_a_folder_that_another_user_planted_is_not_used(go, folder, monkeypatch):
+    folder.parent.chmod(0o1777)
+    monkeypatch.setattr(os, "getuid", lambda: folder.stat().st_uid + 1)
+    with pytest.raises(YaosuError, match="another user's"):
+        go()
+
+
 def test_a_stream_cannot_be_resumed(run):
     done = run("extract", "-", "-o", "out.jsonl", "--resume", stdin=bid(0))
     assert (done.returncode, "needs files" in done.stderr) == (2, True)

@@ -29,7 +29,7 @@ EXAMPLES = [
 
 
 def test_variants_keep_their_labels_on_their_words():
-    made = list(Varier(EXAMPLES, SCHEMA, 0).varied(EXAMPLES, epochs=40, share=0.5))
+    made = list(Varier(EXAMPLES, SCHEMA, 0).varied(EXAMPLES, epochs=40, share=0.5, paired=0.8))
     for example in made:
         for label in (label for record in example.records for label in record.labels):
             assert example.document.text[slice(*label.span)] == label.text
@@ -42,4 +42,6 @@ def test_variants_keep_their_labels_on_their_words():
 
 def test_labels_without_offsets_are_left_as_they_are():
     plain = replace(EXAMPLES[0], records=(Record("中标", (Label("中标方", "白鹭电气"),)),))
-    assert list(Varier(EXAMPLES, SCHEMA, 0).varied([plain], epochs=5, share=0.5)) == [plain]
+    assert list(Varier(EXAMPLES, SCHEMA, 0).varied([plain], epochs=5, share=0.5, paired=0.8)) == [
+        plain
+    ]

@@ -1,5 +1,6 @@
 """One fact, one event: repeats merged, fragments dropped, covered types left out."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -12,10 +13,11 @@ from yaosu.schema import Kind
 
 # A doubtful value is no reason to keep two tellings of a fact apart.
 _SURE = 0.75
+_STOP = re.compile("[。!！]")
 
 
 def merged(drafts: Iterable[Draft], speller: Speller) -> Iterator[Draft]:
-    """Outside filings each trigger stays its own event, unless two point at just the same spans."""
+    """Outside filings each trigger stays its own event, unless it only retells another."""
     alike: dict[tuple[str, int], list[Draft]] = defaultdict(list)
     for draft in drafts:
         alike[draft.kind.name, draft.group].append(draft)
@@ -26,12 +28,35 @@ def merged(drafts: Iterable[Draft], speller: Speller) -> Iterator[Draft]:
         elif kind.family == "sentence" and speller.prepared.filing:
             yield from _facts(same)
         else:
-            surest = {_spans(draft): draft for draft in reversed(_fullest_first(same))}
-            yield from (draft for draft in same if surest[_spans(draft)] is draft)
+            yield from _told_once(same, speller.document.text)
 
 
-def _spans(draft: Draft) -> object:
-    return draft.event.status, frozenset((a.role, a.start, a.end) for a in draft.event.arguments)
+def _told_once(drafts: list[Draft], text: str) -> list[Draft]:
+    """确定甲为中标人，并发出中标通知书 is one event: the surer trigger, the fuller roles."""
+    kept: list[Draft] = []
+    for draft in sorted(drafts, key=lambda d: -d.event.confidence):
+        index = next((i for i, other in enumerate(kept) if _retells(draft, other, text)), None)
+        if index is None:
+            kept.append(draft)
+        elif _words(draft) > _words(other := kept[index]):
+            kept[index] = replace(
+                other, event=replace(other.event, arguments=draft.event.arguments)
+            )
+    return kept
+
+
+def _retells(draft: Draft, other: Draft, text: str) -> bool:
+    """Within a sentence, one's values hold the other's."""
+    these, those = _words(draft), _words(other)
+    return (
+        (these <= those or those <= these)
+        and draft.event.status == other.event.status
+        and not _STOP.search(text, *sorted((draft.position, other.position)))
+    )
+
+
+def _words(draft: Draft) -> set[tuple[str, str]]:
+    return {(argument.role, argument.text) for argument in draft.event.arguments}
 
 
 def is_fragment(draft: Draft, in_filing: bool) -> bool:

@@ -50,7 +50,7 @@ class Crew:
         """A lost helper's task gets one more try: the cause may have been no fault of the input."""
         done = 0
         for last in (False, True):
-            helper, sound = self._free_helper(), False
+            helper, sound = Helper() if last else self._free_helper(), False
             self._busy.add(helper)
             try:
                 for item in islice(helper.run(patience, task, *arguments), done, None):

@@ -11,6 +11,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from pathlib import Path
 from typing import IO, Any, cast
 
 from yaosu.errors import YaosuError
@@ -27,12 +28,13 @@ class Lost(Exception):
 
 class Helper:
     def __init__(self) -> None:
+        paths = [*filter(None, map(str, sys.path)), str(Path(__file__).parents[2])]
         # -P keeps a user's csv.py in the current folder from standing in for the real one.
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", __name__],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, map(str, sys.path)))},
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(paths)},
         )
         self._killed = False
         self._tasks = cast(IO[bytes], self._process.stdin)

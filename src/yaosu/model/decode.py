@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -15,7 +15,9 @@ from yaosu.schema import Kind
 _NUMBER = re.compile(
     r"[^\d|¶]{0,20}(?:\d[\d,.]{0,24}[^\d |¶]{0,6})?(?:(?<=[-~至到])\d[\d,.]{0,24}[^\d |¶]{0,6})?"
 )
-_REACH: dict[Kind, re.Pattern[str]] = {
+Sought = Kind | Literal["trigger"]
+_REACH: dict[Sought, re.Pattern[str]] = {
+    "trigger": re.compile(r"[^|¶。,;:]{0,16}"),
     "name": re.compile(r"(?:[^|¶。,;]|,(?=[ a-z])){0,80}"),
     "date": re.compile(r"[^|¶。]{0,32}"),
     "shares": _NUMBER,
@@ -55,7 +57,7 @@ def probability(logits: Any) -> Any:
 
 
 def find_spans(
-    ballots: Sequence[Ballot], text: str, offsets: Offsets, kind: Kind, threshold: float
+    ballots: Sequence[Ballot], text: str, offsets: Offsets, kind: Sought, threshold: float
 ) -> list[Mention]:
     """The spans that some model proposes and the weighted confidence of all carries.
 
@@ -80,7 +82,7 @@ def find_spans(
 
 
 def _proposals(
-    ballot: Ballot, text: str, offsets: Offsets, kind: Kind, threshold: float
+    ballot: Ballot, text: str, offsets: Offsets, kind: Sought, threshold: float
 ) -> Iterator[tuple[int, int]]:
     """First and last places. A start takes the best end before the next span begins, so one missed
     end cannot stretch a span across its neighbour."""
@@ -111,7 +113,7 @@ def listed(mention: Mention, ballots: Sequence[Ballot], text: str) -> Iterator[M
     yield Mention(start, mention.end, mention.confidence, start + shift)
 
 
-def _repaired(text: str, start: int, end: int, kind: Kind) -> tuple[int, int]:
+def _repaired(text: str, start: int, end: int, kind: Sought) -> tuple[int, int]:
     if end - start > 1 and text[end - 1] == " ":
         end -= 1
     if kind == "date" and text[end - 1].isdigit() and text.startswith("日", end):

@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 
 from yaosu.document import Span
-from yaosu.model.decode import Ballot, Mention, find_spans, listed, probability
+from yaosu.model.decode import Ballot, Mention, Sought, find_spans, listed, probability
 from yaosu.model.panel import Panel
 from yaosu.model.questions import ANCHOR, FULL_NAME, SCOPE_LIMIT, Scope, link_scores
 from yaosu.model.runtime import Floats
 from yaosu.model.scores import Encodings, Pointers, scorer
 from yaosu.prepare.passages import pack
 from yaosu.prepare.short_names import lead_up
-from yaosu.schema import EventType, Kind
+from yaosu.schema import EventType
 
 # Logits, chosen on the dev files. A higher "anchor" scores better on CCKS, whose labels leave out
 # rows, but loses true trades.
@@ -84,7 +84,7 @@ class Reading:
         least = THRESHOLDS[threshold or ("anchor" if kind.anchor else "trigger")]
         view = self.scope.view(kind, run)
         ballots = self._ballots([m.ask(kind.name, view, None) for m in self._members], ANCHOR)
-        value: Kind = kind.role(kind.anchor).kind if kind.anchor else "text"
+        value: Sought = kind.role(kind.anchor).kind if kind.anchor else "trigger"
         return find_spans(ballots, self._text, self.scope.offsets[view], value, least)
 
     def roles(self, kind: EventType, anchor: Span | None) -> Roles:

@@ -5,6 +5,7 @@ import json
 import os
 import shutil
 import sqlite3
+import stat
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -55,6 +56,8 @@ def run_journaled(job: Job, files: Iterable[Path], extract: Extract, resume: boo
     with _explained(job.output, folder):
         # It holds the documents' texts, so nobody else may read it.
         folder.mkdir(mode=0o700, exist_ok=True)
+        if _is_planted(folder):
+            raise UsageError(f"{folder} is another user's. Choose another -o.")
         with _locked(folder) as ledger:
             journal = _Journal(job, folder, ledger)
             lines = journal.lines(files, extract, resume)
@@ -65,6 +68,13 @@ def run_journaled(job: Job, files: Iterable[Path], extract: Extract, resume: boo
             kept = ledger.count() - journal.added
             journal.finish(resume)
     return kept
+
+
+def _is_planted(folder: Path) -> bool:
+    """In a place such as /tmp, anyone could have made the folder in order to read it later."""
+    return (
+        bool(folder.parent.stat().st_mode & stat.S_ISVTX) and folder.lstat().st_uid != os.getuid()
+    )
 
 
 @contextmanager
@@ -120,7 +130,7 @@ class _Journal:
     def _start(self, resume: bool) -> None:
         ledger, output = self._ledger, self._job.output
         options, written = ledger.fact("options"), ledger.fact("written")
-        if resume and options is None and output.exists():
+        if resume and options is None and output.exists() and output.stat().st_size:
             raise UsageError(
                 f"there is no record of how {output} was made, so it cannot be resumed. Move it "
                 "away or choose another -o, and give --resume from the first run on."
@@ -222,5 +232,6 @@ def _explained(output: Path, folder: Path) -> Iterator[None]:
             sqlite3.SQLITE_BUSY: "another run is writing it. Wait for that one to end.",
             sqlite3.SQLITE_FULL: "the disk is full. Free some space, then add --resume.",
         }
-        cause = causes.get(error.sqlite_errorcode, f"{error} in {folder}. Check the disk.")
+        other = f"{error} in {folder}. Check the disk, or delete that folder to start again."
+        cause = causes.get(error.sqlite_errorcode, other)
         raise YaosuError(f"cannot write {output}: {cause}") from error

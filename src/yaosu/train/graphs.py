@@ -13,6 +13,8 @@ from torch import Tensor, nn
 # Seven bits: processors without VNNI add pairs of products in 16 bits, which eight would overflow.
 _LEVELS = 63
 _SCALE = ".scale"
+# A few tokens bring these matrices huge values, which would coarsen a scale that all share.
+_UNEVEN = ("up.weight", "down.weight")
 
 
 def to_graph(
@@ -57,15 +59,18 @@ def _quantise(graph: onnx.GraphProto, weights: dict[str, Tensor]) -> None:
     }
     nodes = []
     for node in graph.node:
-        out = node.output[0]
+        out, after = node.output[0], []
         if node.op_type == "MatMul" and node.input[1] in transposed:
             name = transposed[node.input[1]]
             levels, weights[name + _SCALE] = _levels(weights[name])
             weights[name] = levels.T.contiguous()
+            given = node.input[0]
+            if name.endswith(_UNEVEN):
+                nodes += _evened(given, out)
+                given, scaled, out = f"{out}/even", out, f"{out}/product"
+                after = [helper.make_node("Mul", [out, f"{scaled}/size"], [scaled])]
             nodes += [
-                helper.make_node(
-                    "DynamicQuantizeLinear", node.input[:1], [f"{out}/{p}" for p in "qsz"]
-                ),
+                helper.make_node("DynamicQuantizeLinear", [given], [f"{out}/{p}" for p in "qsz"]),
                 helper.make_node("Mul", [f"{out}/s", name + _SCALE], [f"{out}/scale"]),
                 helper.make_node("MatMulInteger", [f"{out}/q", name, f"{out}/z"], [f"{out}/int"]),
             ]
@@ -83,9 +88,20 @@ def _quantise(graph: onnx.GraphProto, weights: dict[str, Tensor]) -> None:
         nodes += [
             helper.make_node("Cast", [f"{out}/int"], [f"{out}/float"], to=TensorProto.FLOAT),
             helper.make_node("Mul", [f"{out}/float", f"{out}/scale"], [out]),
+            *after,
         ]
     del graph.node[:]
     graph.node.extend(nodes)
+
+
+def _evened(given: str, out: str) -> list[onnx.NodeProto]:
+    """Each token's vector divided by its largest magnitude."""
+    return [
+        helper.make_node("Constant", [], [f"{out}/axis"], value_ints=[-1]),
+        helper.make_node("Abs", [given], [f"{out}/abs"]),
+        helper.make_node("ReduceMax", [f"{out}/abs", f"{out}/axis"], [f"{out}/size"]),
+        helper.make_node("Div", [given, f"{out}/size"], [f"{out}/even"]),
+    ]
 
 
 def _levels(matrix: Tensor, levels: int = _LEVELS) -> tuple[Tensor, Tensor]:

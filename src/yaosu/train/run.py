@@ -22,6 +22,7 @@ from yaosu.train.loop import Settings
 from yaosu.train.negatives import negatives
 from yaosu.train.presets import PRESETS, afresh
 from yaosu.train.store import TrainablePart, load_trainable
+from yaosu.train.variants import Varier
 
 _DEV_SHARE, _MOST_DEV = 0.2, 300
 _TRUSTED_EVENTS = 30
@@ -30,6 +31,7 @@ _SCARCE = 500
 
 _NEW_TYPES = Settings(encoder_rate=0, reader_rate=2e-3, step_tokens=400)
 _OLD_TYPES = Settings(encoder_rate=0, reader_rate=3e-4, step_tokens=400)
+_VARIED, _PAIRED = 0.5, 0.3
 _TUNING_RATE = 5e-5
 _LEAST_TOKENS = 110_000
 _MOST_EPOCHS = 40
@@ -145,7 +147,12 @@ def _teach(
             focal=plan.focal or settings.focal,
             seed=plan.seed,
         )
-        own += negatives(schema, part.owns, draws=0.4 * len(own))
+        denials = list(negatives(schema, part.owns, draws=0.4 * len(own)))
+        if plan.encoder and not part.network.joined:
+            own = list(
+                Varier(own, schema, plan.seed).varied(own, settings.epochs, _VARIED, _PAIRED)
+            )
+        own += denials
         reach = learn(part, own, schema, settings, work.with_name(f"{work.name}-{index}.pt"))
         for source, name, label in reach.missed[:5]:
             console.print(f"  {source}: {name} {label.role} {label.text!r} is not in the text")

@@ -14,7 +14,6 @@ from yaosu.labels.example import TRIGGER, Example, Label, Record
 from yaosu.schema import Schema
 
 _SWAPPED_FILLERS = 0.7
-_PAIRED = 0.8
 _LONGEST_PAIRED = 110
 _STOPS = "。!！;；"
 
@@ -29,8 +28,13 @@ class Varier:
             for slot, label in self._slots(example):
                 self._fillers[slot].append(label.text)
 
-    def varied(self, examples: Sequence[Example], epochs: int, share: float) -> Iterator[Example]:
-        """As much text an epoch as `examples` have, with `share` of it varied, each time anew."""
+    def varied(
+        self, examples: Sequence[Example], epochs: int, share: float, paired: float
+    ) -> Iterator[Example]:
+        """As much text an epoch as `examples` have, with `share` of it varied, each time anew.
+
+        Of the varied short sentences, `paired` are run together with another of their type.
+        """
         waiting: dict[object, Example] = {}
         drawn = []
         for example in examples:
@@ -41,7 +45,7 @@ class Varier:
             )
         for example in self._rng.sample(drawn, len(drawn)):
             made = replace(self.swapped(example), weight=1 / epochs)
-            if self._rng.random() < _PAIRED and _is_short_sentence(made):
+            if self._rng.random() < paired and _is_short_sentence(made):
                 kind = made.records[0].type, frozenset(made.labelled.items())
                 if kind not in waiting:
                     waiting[kind] = made
@@ -53,7 +57,7 @@ class Varier:
     def swapped(self, example: Example) -> Example:
         labels = [label for record in example.records for label in record.labels]
         changes = {
-            label.text: self._rng.choice(self._fillers[slot])
+            label.text: self._rng.choice(self._fillers[slot] or [label.text])
             for slot, label in self._slots(example)
             if self._rng.random() < _SWAPPED_FILLERS
             and not any(_clash(label, other) for other in labels)
