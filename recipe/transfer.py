@@ -37,7 +37,7 @@ DEV_SIZE = 150
 
 @dataclass(frozen=True)
 class Course:
-    """A shared model. `old`, `new` and `agreed` are the passes an epoch over each kind of text;
+    """A shared model. `old`, `new` and `pseudo` are the passes an epoch over each kind of text;
     `varied` and `paired` are shares, as `Varier` takes them."""
 
     start: str
@@ -45,7 +45,8 @@ class Course:
     epochs: int
     old: float
     new: float = 1.0
-    agreed: float = 0.0
+    pseudo: float = 0.0
+    labels: str = ""
     varied: float = 0.6
     paired: float = 0.0
     step_tokens: int = 1400
@@ -55,11 +56,13 @@ COURSES = {
     "source": Course("", 0, epochs=2, old=1, new=0, varied=0),
     "first-1": Course("source", 1, epochs=8, old=0.04, varied=0.5),
     "first-2": Course("source", 2, epochs=8, old=0.08, paired=0.8, step_tokens=900),
-    "second-1": Course("first-1", 3, epochs=4, old=0.35, agreed=0.5, paired=0.4),
-    "second-2": Course("first-2", 4, epochs=4, old=0.35, agreed=0.5, paired=0.2),
+    "second": Course("first-1", 3, epochs=4, old=0.35, pseudo=0.5, labels="agreed", paired=0.4),
+    "third": Course(
+        "", 4, epochs=6, old=0.3, pseudo=0.35, labels="voted", paired=0.3, step_tokens=1100
+    ),
 }
-LABELLERS = ("first-1", "first-2")
-ENSEMBLE = ("first-1", "first-2", "second-1", "second-2")
+LABELLERS = {"agreed": ("first-1", "first-2"), "voted": ("first-1", "first-2", "second")}
+ENSEMBLE = ("first-1", "first-2", "second", "third")
 
 
 class Transfer:
@@ -105,19 +108,19 @@ class Transfer:
             network = start.network.grown(self._types, slots_of(SCHEMA, self._types))
             part = replace(start, network=network, owns=list(SCHEMA.types))
         else:
-            old = SCHEMA.only(self._old[0].labelled)
-            part = afresh(PRETRAINED, "shared", old, self._old, course.seed)
-        agreed = self._labelled("agreed", LABELLERS) if course.agreed else []
+            schema = SCHEMA if course.new else SCHEMA.only(self._old[0].labelled)
+            part = afresh(PRETRAINED, "shared", schema, self._old, course.seed)
         settings = replace(
             PRESETS["shared"],
             epochs=course.epochs,
             seed=course.seed,
             step_tokens=course.step_tokens,
         )
-        return part, self._mixed(course, agreed), settings
+        return part, self._mixed(course), settings
 
-    def _mixed(self, course: Course, pseudo: list[Example]) -> list[Example]:
-        kinds = [(self._new, course.new), (self._old, course.old), (pseudo, course.agreed)]
+    def _mixed(self, course: Course) -> list[Example]:
+        pseudo = self._labelled(course.labels) if course.labels else []
+        kinds = [(self._new, course.new), (self._old, course.old), (pseudo, course.pseudo)]
         drawn = [replace(e, weight=weight) for kind, weight in kinds if weight for e in kind]
         varier = Varier([*self._old, *self._new], SCHEMA, course.seed)
         return list(varier.varied(drawn, course.epochs, course.varied, course.paired))
@@ -129,16 +132,16 @@ class Transfer:
 
     def _compact(self) -> tuple[TrainablePart, list[Example], Settings]:
         """The ensemble distilled."""
-        course = Course("", 5, epochs=4, old=0.15, new=1.5, agreed=1, varied=0.5, paired=0.2)
-        examples = self._mixed(course, self._labelled("voted", ENSEMBLE[-2:]))
+        course = Course("", 5, epochs=4, old=0.15, new=1.5, pseudo=1, labels="voted", paired=0.2)
+        examples = self._mixed(course)
         part = afresh(PRETRAINED, "compact", SCHEMA, examples, course.seed)
         return part, examples, replace(PRESETS["compact"], epochs=course.epochs, step_tokens=900)
 
-    def _labelled(self, how: str, names: Sequence[str]) -> list[Example]:
+    def _labelled(self, how: str) -> list[Example]:
         """As `yaosu label` makes them. Those without events go: the task has no such sentence."""
         path = self._work / f"{how}.jsonl"
         if not path.exists():
-            folders = [self.model(name) for name in names]
+            folders = [self.model(name) for name in LABELLERS[how]]
             members = [Extractor(folders)] if how == "voted" else list(map(Extractor, folders))
             triggers = [
                 (r.type, word.text)

@@ -11,7 +11,8 @@ import pytest
 from results import ALL, FAILED, SCHEMA, Terminal, filing, found, news, saying
 
 from yaosu.events import Event, Result
-from yaosu.write import contest_line, write
+from yaosu.write import write
+from yaosu.write.lines import contest_line
 
 
 def test_json_lines_read_back_as_the_results(output):

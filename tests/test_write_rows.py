@@ -13,7 +13,13 @@ from yaosu.document import Failure
 from yaosu.errors import UsageError
 from yaosu.events import Event, Result
 from yaosu.schema import parse_schema
-from yaosu.write import rows, workbook
+from yaosu.write import workbook
+from yaosu.write.columns import Layout
+from yaosu.write.flat import event_rows
+
+
+def rows(result, schema):
+    return event_rows(result, Layout(schema), mixed=False)
 
 
 def test_a_row_is_typed_and_quotes_its_sentence_and_table_row():

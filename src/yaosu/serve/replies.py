@@ -9,14 +9,14 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from yaosu.errors import InputError, UsageError, YaosuError
-from yaosu.write.columns import encodable
 from yaosu.write.lines import to_json
+from yaosu.write.target import encoded
 
 _SHOWN = 5
 
 
 def reply(content: Any, status: int = 200) -> Response:
-    return Response(encodable(to_json(content)), status, media_type="application/json")
+    return Response(encoded(to_json(content)), status, media_type="application/json")
 
 
 def refusal(error: Exception) -> Response:

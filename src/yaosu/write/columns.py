@@ -10,6 +10,7 @@ from yaosu.errors import UsageError
 from yaosu.events import Result
 from yaosu.schema import Kind, Role, Schema
 from yaosu.write.lines import to_json
+from yaosu.write.target import encodable
 
 Sort = Literal["text", "number", "integer", "date", "flag"]
 Columns = dict[str, Sort]
@@ -118,8 +119,3 @@ def cells(row: Row, columns: Columns) -> list[Any]:
     if extra := {k.removeprefix("meta."): v for k, v in row.items() if k not in columns}:
         row = row | {"meta": to_json(extra)}
     return [row.get(name) for name in columns]
-
-
-def encodable(text: str) -> str:
-    """Lone surrogates, which UTF-8 cannot hold, become their escapes."""
-    return text.encode("utf-8", "backslashreplace").decode()

@@ -42,3 +42,7 @@ def byline(result: Result) -> list[str]:
     keys = ("stock_code", "short_name", "company", "number", "date")
     facts = [str(result.meta[key]) for key in keys if result.meta.get(key)]
     return [*facts, "read by OCR"] if result.meta.get("ocr") else facts
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"

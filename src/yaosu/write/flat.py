@@ -9,25 +9,21 @@ from typing import Any
 
 from yaosu.document import Failure
 from yaosu.events import Argument, Event, Result
-from yaosu.schema import Schema
-from yaosu.write.columns import META, Layout, Row, Sort, encodable, sort_of
+from yaosu.write.columns import META, Layout, Row, Sort, sort_of
 from yaosu.write.display import shown, written
 from yaosu.write.evidence import evidence, spans
 from yaosu.write.lines import to_json
+from yaosu.write.target import encodable
 
 _JOIN = "；"
 
 
-def rows(result: Result | Failure, schema: Schema) -> Iterator[Row]:
+def event_rows(result: Result | Failure, layout: Layout, *, mixed: bool) -> Iterator[Row]:
     """A row per event, with its type's columns; for a failure, one row with its error.
 
-    A column holds one sort of value or None. What does not fit it is in `notes`.
+    A column holds one sort of value or None, and what does not fit it is in `notes`. `mixed` is for
+    spreadsheets, where words may stand in a column of dates or numbers.
     """
-    return event_rows(result, Layout(schema), mixed=False)
-
-
-def event_rows(result: Result | Failure, layout: Layout, *, mixed: bool) -> Iterator[Row]:
-    """`mixed` is for spreadsheets, where words may stand in a column of dates or numbers."""
     if isinstance(result, Failure):
         yield _plain(result.to_dict())
         return

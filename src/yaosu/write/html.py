@@ -11,12 +11,10 @@ from typing import BinaryIO
 from yaosu.document import Failure
 from yaosu.events import Argument, Event, Result
 from yaosu.schema import Schema
-from yaosu.write.columns import encodable
-from yaosu.write.display import byline, shown, written
-from yaosu.write.markup import Markup, Span
-from yaosu.write.target import emit
+from yaosu.write.display import byline, counted, shown, written
+from yaosu.write.markup import Mark, Markup, colour_of
+from yaosu.write.target import emit, encodable
 
-_COLOURS = 8
 _DOUBTFUL = 0.7
 _HEAD = """<!DOCTYPE html>
 <html lang="zh"><head><meta charset="utf-8">
@@ -72,13 +70,9 @@ def _summary(
     )
     return (
         '<header class="ys-summary"><h1>yaosu 要素</h1>'
-        f"<p>{' · '.join(_count(count, noun) for noun, count in totals.items())}</p>"
+        f"<p>{' · '.join(counted(count, noun) for noun, count in totals.items())}</p>"
         f'<nav><label><input type="radio" name="show" checked>all</label>{chips}</nav></header>'
     )
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def _failure(failure: Failure) -> str:
@@ -99,13 +93,13 @@ def _heading(title: str, facts: list[str], note: str) -> str:
 
 def _document(result: Result, prefix: str, unfolded: bool, classes: str = "") -> str:
     roles = dict.fromkeys(a.role for event in result.events for a in event.arguments)
-    colours = {role: f"ys-c{number % _COLOURS}" for number, role in enumerate(roles)}
+    colours = {role: colour_of(number) for number, role in enumerate(roles)}
     text = Markup(result.text, _spans(result, colours), prefix).body(result.tables)
     cards = "".join(_card(event, colours, prefix) for event in result.events)
     heading = _heading(
         str(result.meta.get("title") or result.id),
         [*byline(result), result.id, result.source or ""],
-        _count(len(result.events), "event"),
+        counted(len(result.events), "event"),
     )
     return (
         f'<details class="ys-doc{classes}"{" open" * unfolded}><summary>{heading}</summary>'
@@ -115,12 +109,12 @@ def _document(result: Result, prefix: str, unfolded: bool, classes: str = "") ->
     )
 
 
-def _spans(result: Result, colours: Mapping[str, str]) -> Iterator[Span]:
+def _spans(result: Result, colours: Mapping[str, str]) -> Iterator[Mark]:
     for event in result.events:
         if event.trigger:
-            yield Span(event.trigger.start, event.trigger.end, event.type, "ys-trigger")
+            yield Mark(event.trigger.start, event.trigger.end, event.type, "ys-trigger")
         for a in event.arguments:
-            yield Span(a.start, a.end, f"{event.type} · {a.role}", colours[a.role])
+            yield Mark(a.start, a.end, f"{event.type} · {a.role}", colours[a.role])
 
 
 def _card(event: Event, colours: Mapping[str, str], prefix: str) -> str:

@@ -9,9 +9,15 @@ from itertools import groupby
 
 from yaosu.document import Table
 
+_COLOURS = 8
+
+
+def colour_of(number: int) -> str:
+    return f"ys-c{number % _COLOURS}"
+
 
 @dataclass(frozen=True, order=True)
-class Span:
+class Mark:
     start: int
     end: int
     label: str
@@ -25,16 +31,16 @@ class Markup:
     The first piece of a span has the id `{prefix}-{start}`.
     """
 
-    def __init__(self, text: str, spans: Iterable[Span], prefix: str) -> None:
+    def __init__(self, text: str, spans: Iterable[Mark], prefix: str) -> None:
         self._text, self._prefix = text, prefix
-        self._opening: defaultdict[int, list[Span]] = defaultdict(list)
+        self._opening: defaultdict[int, list[Mark]] = defaultdict(list)
         cuts = {0, len(text)}
         for span in sorted(set(spans)):
             self._opening[span.start].append(span)
             cuts |= {span.start, span.end}
         self._cuts = sorted(cuts)
-        self._over: list[list[Span]] = []
-        over: list[Span] = []
+        self._over: list[list[Mark]] = []
+        over: list[Mark] = []
         for cut in self._cuts:
             over = [span for span in over + self._opening.get(cut, []) if span.end > cut]
             self._over.append(sorted(over, key=lambda span: span.end - span.start))

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from yaosu.document import Failure
 from yaosu.events import Result
+from yaosu.write.display import counted
 
 
 def say(line: str) -> None:
@@ -39,5 +40,4 @@ class Tally:
             print(f"\r{self}", end="", file=sys.stderr, flush=True)
 
     def __str__(self) -> str:
-        counts = ((noun, self.counts[noun]) for noun in ("document", "event", "failure"))
-        return ", ".join(f"{n:,} {noun}{'s' * (n != 1)}" for noun, n in counts)
+        return ", ".join(counted(self.counts[n], n) for n in ("document", "event", "failure"))

@@ -31,6 +31,10 @@ def encoded(text: str) -> bytes:
     return text.encode("utf-8", "backslashreplace")
 
 
+def encodable(text: str) -> str:
+    return encoded(text).decode()
+
+
 def emit(out: BinaryIO, text: str) -> None:
     out.write(encoded(text))
     out.flush()

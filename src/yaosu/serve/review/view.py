@@ -6,9 +6,7 @@ from typing import Any
 from yaosu.schema import Schema
 from yaosu.serve.review.work import Entry, Work
 from yaosu.write.display import byline, shown, written
-from yaosu.write.markup import Markup, Span
-
-_COLOURS = 8
+from yaosu.write.markup import Mark, Markup, colour_of
 
 
 class _Located(Markup):
@@ -31,7 +29,7 @@ def types_view(schema: Schema, model: Schema) -> list[dict[str, Any]]:
             "anchor": kind.anchor,
             "own": kind.name not in model,
             "roles": [
-                {"name": role.name, "label": role.label, "kind": role.kind, "colour": _colour(at)}
+                {"name": role.name, "label": role.label, "kind": role.kind, "colour": colour_of(at)}
                 for at, role in enumerate(kind.roles)
             ],
         }
@@ -63,15 +61,11 @@ def _entry_view(entry: Entry, schema: Schema) -> dict[str, Any]:
     }
 
 
-def _spans(work: Work, schema: Schema) -> Iterator[Span]:
+def _spans(work: Work, schema: Schema) -> Iterator[Mark]:
+    """A role's colour goes by its place in its type, so that no correction changes another's."""
     for event in (entry.event for entry in work.entries):
         if event.trigger:
-            yield Span(event.trigger.start, event.trigger.end, event.type, "ys-trigger")
+            yield Mark(event.trigger.start, event.trigger.end, event.type, "ys-trigger")
         roles = [role.name for role in schema[event.type].roles]
         for a in event.arguments:
-            yield Span(a.start, a.end, f"{event.type} · {a.role}", _colour(roles.index(a.role)))
-
-
-def _colour(place: int) -> str:
-    """By the role's place in its type, so that no correction changes another role's colour."""
-    return f"ys-c{place % _COLOURS}"
+            yield Mark(a.start, a.end, f"{event.type} · {a.role}", colour_of(roles.index(a.role)))
