@@ -126,9 +126,9 @@ class Transfer:
         return list(varier.varied(drawn, course.epochs, course.varied, course.paired))
 
     def _paper(self) -> tuple[TrainablePart, list[Example], Settings]:
-        """Shortened: four epochs, and the new types' sentences alone."""
+        """Shortened: three epochs, and the new types' sentences alone."""
         part = afresh(PRETRAINED, "paper", SCHEMA.only(self._types), self._new, 0)
-        return part, self._new, replace(PRESETS["paper"], epochs=4)
+        return part, self._new, replace(PRESETS["paper"], epochs=3)
 
     def _compact(self) -> tuple[TrainablePart, list[Example], Settings]:
         """The ensemble distilled."""

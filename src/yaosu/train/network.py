@@ -12,12 +12,14 @@ WIDTH = 192
 MEMORY = 128
 LINK = 48
 _RARE = -4.0
+# BERT's own. At the papers' learning rate, a head that starts at zero stays too small to matter.
+_JOINED_SPREAD = 0.02
 
 
-def _pointer(width: int, slots: int) -> nn.Linear:
+def _pointer(width: int, slots: int, spread: float = 0.0) -> nn.Linear:
     """A slot that no example labels keeps these weights, and so points at nothing."""
     linear = nn.Linear(width, slots)
-    nn.init.zeros_(linear.weight)
+    nn.init.normal_(linear.weight, std=spread)
     nn.init.constant_(linear.bias, _RARE)
     return linear
 
@@ -82,7 +84,7 @@ class JoinedHeads(nn.Module):
 
     def __init__(self, width: int, types: int) -> None:
         super().__init__()
-        self.types = _pointer(width, types)
+        self.types = _pointer(width, types, _JOINED_SPREAD)
 
     def forward(self, states: Tensor) -> tuple[Tensor, Tensor]:
         return states, self.types(states)
@@ -93,8 +95,8 @@ class JoinedReader(nn.Module):
 
     def __init__(self, width: int, slots: int) -> None:
         super().__init__()
-        self.starts = _pointer(width, slots)
-        self.ends = _pointer(width, slots)
+        self.starts = _pointer(width, slots, _JOINED_SPREAD)
+        self.ends = _pointer(width, slots, _JOINED_SPREAD)
         self.links = nn.Linear(width, LINK)
 
     def forward(self, states: Tensor, *_: Tensor) -> tuple[Tensor, Tensor, Tensor]:
