@@ -13,7 +13,7 @@ from yaosu.extractor import Extractor
 ROWS = {
     "paper": ("paper",),
     "shared": ("first-1",),
-    "shared, with pseudo-labels": ("third",),
+    "shared, with pseudo-labels": ("second",),
     "ensemble": ENSEMBLE,
     "compact": ("compact",),
 }

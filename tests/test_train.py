@@ -14,11 +14,13 @@ from yaosu.labels.example import Example, Label, Record
 from yaosu.labels.load import every_role
 from yaosu.model.folder import BUNDLED, open_folder
 from yaosu.model.questions import query_of
+from yaosu.model.runtime import Graph
 from yaosu.model.vocab import framed
 from yaosu.prepare.prepared import prepare
 from yaosu.schema import builtin_schema
 from yaosu.train import loop
 from yaosu.train.align import Reach, place
+from yaosu.train.graphs import to_graph, weights_of
 from yaosu.train.learn import new_part
 from yaosu.train.lessons import Lesson
 from yaosu.train.loss import batch_loss
@@ -223,6 +225,17 @@ def test_a_joined_question_is_encoded_as_bert_encodes_a_pair(tiny):
     twice = encoder(torch.cat([row, row], 1), [row.shape[1]] * 2)
     assert torch.allclose(encoder(row), theirs, atol=1e-4)
     assert torch.allclose(twice, torch.cat([theirs, theirs], 1), atol=1e-4)
+
+
+def test_a_huge_weight_does_not_cost_its_row_the_rest():
+    torch.manual_seed(0)
+    layer = torch.nn.Sequential(torch.nn.Linear(256, 16))
+    layer[0].weight.data[3, 7] = 12
+    given = torch.rand(1, 9, 256).index_fill(2, torch.tensor(7), 0.01)
+    graph = to_graph(layer, {"given": (given, 1)}, int8=True)
+    assert torch.allclose(torch.from_numpy(Graph(graph)(given.numpy())[0]), layer(given), atol=0.02)
+    layer.load_state_dict(weights_of(graph))
+    assert to_graph(layer, {"given": (given, 1)}, int8=True) == graph
 
 
 def test_a_model_loaded_for_training_and_exported_gives_the_same_events(extractor, tmp_path):

@@ -7,12 +7,14 @@ from collections.abc import Mapping
 import numpy as np
 import onnx
 import torch
-from onnx import TensorProto, helper, numpy_helper
+from onnx import NodeProto, TensorProto, numpy_helper
+from onnx.helper import make_node
 from torch import Tensor, nn
 
 # Seven bits: processors without VNNI add pairs of products in 16 bits, which eight would overflow.
 _LEVELS = 63
-_SCALE = ".scale"
+_SCALE, _COLUMNS, _EXACT = ".scale", ".columns", ".exact"
+_OUTLYING = 4
 # A few tokens bring these matrices huge values, which would coarsen a scale that all share.
 _UNEVEN = ("up.weight", "down.weight")
 
@@ -59,48 +61,72 @@ def _quantise(graph: onnx.GraphProto, weights: dict[str, Tensor]) -> None:
     }
     nodes = []
     for node in graph.node:
-        out, after = node.output[0], []
+        out = node.output[0]
         if node.op_type == "MatMul" and node.input[1] in transposed:
-            name = transposed[node.input[1]]
-            levels, weights[name + _SCALE] = _levels(weights[name])
-            weights[name] = levels.T.contiguous()
-            given = node.input[0]
-            if name.endswith(_UNEVEN):
-                nodes += _evened(given, out)
-                given, scaled, out = f"{out}/even", out, f"{out}/product"
-                after = [helper.make_node("Mul", [out, f"{scaled}/size"], [scaled])]
-            nodes += [
-                helper.make_node("DynamicQuantizeLinear", [given], [f"{out}/{p}" for p in "qsz"]),
-                helper.make_node("Mul", [f"{out}/s", name + _SCALE], [f"{out}/scale"]),
-                helper.make_node("MatMulInteger", [f"{out}/q", name, f"{out}/z"], [f"{out}/int"]),
-            ]
+            nodes += _product(node.input[0], transposed[node.input[1]], out, weights)
         elif node.op_type == "Gather" and node.input[0] in weights:
             name = node.input[0]
             weights[name], scale = _levels(weights[name], 127)
             weights[name + _SCALE] = scale[:, None]
             nodes += [
-                helper.make_node("Gather", [name + _SCALE, node.input[1]], [f"{out}/scale"]),
-                helper.make_node("Gather", node.input, [f"{out}/int"]),
+                make_node("Gather", [name + _SCALE, node.input[1]], [f"{out}/scale"]),
+                make_node("Gather", node.input, [f"{out}/int"]),
+                *_scaled(out),
             ]
-        else:
-            nodes += [] if out in transposed else [node]
-            continue
-        nodes += [
-            helper.make_node("Cast", [f"{out}/int"], [f"{out}/float"], to=TensorProto.FLOAT),
-            helper.make_node("Mul", [f"{out}/float", f"{out}/scale"], [out]),
-            *after,
-        ]
+        elif out not in transposed:
+            nodes.append(node)
     del graph.node[:]
     graph.node.extend(nodes)
 
 
-def _evened(given: str, out: str) -> list[onnx.NodeProto]:
-    """Each token's vector divided by its largest magnitude."""
+def _product(given: str, name: str, out: str, weights: dict[str, Tensor]) -> list[NodeProto]:
+    """BERT has a few weights fifty times the usual size, beside which the rest of their rows would
+    round to zero. Their columns stay in float."""
+    sizes = weights[name].abs()
+    limit = 2 ** (_OUTLYING * sizes.amax(1).median()).log2().ceil()
+    columns = (sizes.amax(0) > limit).nonzero()[:, 0]
+    if not len(columns):
+        return _integer_product(given, name, out, weights)
+    weights[name + _COLUMNS], weights[name + _EXACT] = columns, weights[name][:, columns].T
+    weights[name] = weights[name].index_fill(1, columns, 0)
     return [
-        helper.make_node("Constant", [], [f"{out}/axis"], value_ints=[-1]),
-        helper.make_node("Abs", [given], [f"{out}/abs"]),
-        helper.make_node("ReduceMax", [f"{out}/abs", f"{out}/axis"], [f"{out}/size"]),
-        helper.make_node("Div", [given, f"{out}/size"], [f"{out}/even"]),
+        *_integer_product(given, name, f"{out}/most", weights),
+        make_node("Gather", [given, name + _COLUMNS], [f"{out}/few"], axis=-1),
+        make_node("MatMul", [f"{out}/few", name + _EXACT], [f"{out}/exact"]),
+        make_node("Add", [f"{out}/most", f"{out}/exact"], [out]),
+    ]
+
+
+def _integer_product(
+    given: str, name: str, out: str, weights: dict[str, Tensor]
+) -> list[NodeProto]:
+    levels, weights[name + _SCALE] = _levels(weights[name])
+    weights[name] = levels.T.contiguous()
+
+    def product(given: str, out: str) -> list[NodeProto]:
+        return [
+            make_node("DynamicQuantizeLinear", [given], [f"{out}/{p}" for p in "qsz"]),
+            make_node("Mul", [f"{out}/s", name + _SCALE], [f"{out}/scale"]),
+            make_node("MatMulInteger", [f"{out}/q", name, f"{out}/z"], [f"{out}/int"]),
+            *_scaled(out),
+        ]
+
+    if not name.endswith(_UNEVEN):
+        return product(given, out)
+    return [
+        make_node("Constant", [], [f"{out}/axis"], value_ints=[-1]),
+        make_node("Abs", [given], [f"{out}/abs"]),
+        make_node("ReduceMax", [f"{out}/abs", f"{out}/axis"], [f"{out}/size"]),
+        make_node("Div", [given, f"{out}/size"], [f"{out}/even"]),
+        *product(f"{out}/even", f"{out}/product"),
+        make_node("Mul", [f"{out}/product", f"{out}/size"], [out]),
+    ]
+
+
+def _scaled(out: str) -> list[NodeProto]:
+    return [
+        make_node("Cast", [f"{out}/int"], [f"{out}/float"], to=TensorProto.FLOAT),
+        make_node("Mul", [f"{out}/float", f"{out}/scale"], [out]),
     ]
 
 
@@ -115,8 +141,14 @@ def weights_of(data: bytes) -> dict[str, Tensor]:
         tensor.name: torch.from_numpy(np.array(numpy_helper.to_array(tensor)))
         for tensor in onnx.load_from_string(data).graph.initializer
     }
-    weights = {name: tensor for name, tensor in stored.items() if not name.endswith(_SCALE)}
+    weights = {
+        name: tensor
+        for name, tensor in stored.items()
+        if not name.endswith((_SCALE, _COLUMNS, _EXACT))
+    }
     for name, tensor in weights.items():
         if (scale := stored.get(name + _SCALE)) is not None:
             weights[name] = (tensor * scale).T if scale.dim() == 1 else tensor * scale
+        if (columns := stored.get(name + _COLUMNS)) is not None:
+            weights[name][:, columns] = stored[name + _EXACT].T
     return weights
