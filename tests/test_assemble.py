@@ -11,7 +11,7 @@ from yaosu.assemble.status import status_at
 from yaosu.document import Document
 from yaosu.events import Argument, Event
 from yaosu.model.cascade import Finding
-from yaosu.model.decode import Mention, find_spans
+from yaosu.model.decode import Ballot, Mention, find_spans, listed
 from yaosu.model.reading import Roles
 from yaosu.prepare.prepared import prepare
 from yaosu.schema import builtin_schema
@@ -206,7 +206,7 @@ def spans(size, starts, ends, offsets=None, text="字" * 200, kind="name"):
     for row, marks in enumerate((starts, ends)):
         logits[row, list(marks)] = list(marks.values())
     offsets = np.arange(size) if offsets is None else offsets
-    return [(m.start, m.end) for m in find_spans(*logits, text, offsets, kind, 0.0)]
+    return [(m.start, m.end) for m in find_spans([Ballot(1, *logits)], text, offsets, kind, 0.0)]
 
 
 def test_a_start_never_takes_the_next_spans_end():
@@ -229,3 +229,16 @@ def test_a_count_that_stands_free_is_never_cut():
 
 def test_a_span_does_not_cross_skipped_text():
     assert spans(10, {2: 5}, {7: 5}, np.r_[0:5, 50:55]) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "edge", "names"),
+    [
+        ("白鹭电气、南岭建工", -9, ["白鹭电气", "南岭建工"]),
+        ("白鹭电气和南岭建工", -1, ["白鹭电气", "南岭建工"]),
+        ("江州市泰和药业公司", -9, ["江州市泰和药业公司"]),
+    ],
+)
+def test_a_list_of_names_is_parted(text, edge, names):
+    ballot = Ballot(1, np.full(9, edge), np.full(9, edge))
+    assert [text[m.start : m.end] for m in listed(Mention(0, 9, 1.0, 0), [ballot], text)] == names
