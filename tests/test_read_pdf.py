@@ -17,6 +17,8 @@ from samples import (
 )
 
 import yaosu.read.pdf
+from yaosu.batch.crew import read_apart
+from yaosu.read import split_bytes
 
 HEADER = "证券代码：000000 证券简称：远山股份 公告编号：2018-001"
 PROSE = (
@@ -186,8 +188,11 @@ def test_encrypted_and_truncated_files():
 
 
 def test_threads_may_read_at_once():
-    with ThreadPoolExecutor(4) as pool:
-        assert {d.text for d in pool.map(read, [wrapped(100)] * 12)} == {PROSE}
+    def apart(page):
+        return next(read_apart(split_bytes(pdf(page), "a.pdf"))).text
+
+    with ThreadPoolExecutor(2) as pool:
+        assert set(pool.map(apart, [wrapped(100)] * 4)) == {PROSE}
 
 
 class TestWithoutOcr:

@@ -15,9 +15,10 @@ from yaosu.schema import Kind
 _NUMBER = re.compile(
     r"[^\d|¶]{0,20}(?:\d[\d,.]{0,24}[^\d |¶]{0,6})?(?:(?<=[-~至到])\d[\d,.]{0,24}[^\d |¶]{0,6})?"
 )
-Sought = Kind | Literal["trigger"]
+Sought = Kind | Literal["trigger", "phrase"]
 _REACH: dict[Sought, re.Pattern[str]] = {
     "trigger": re.compile(r"[^|¶。,;:]{0,16}"),
+    "phrase": re.compile(r"[^¶。]{0,120}"),
     "name": re.compile(r"(?:[^|¶。,;]|,(?=[ a-z])){0,80}"),
     "date": re.compile(r"[^|¶。]{0,32}"),
     "shares": _NUMBER,

@@ -95,7 +95,9 @@ class Reading:
         for role in kind.roles:
             if role.name != kind.anchor:
                 ballots = self._ballots(answers, role.slot)
-                found = find_spans(ballots, self._text, offsets, role.kind, least)
+                in_sentence = role.kind == "text" and kind.family == "sentence"
+                sought: Sought = "phrase" if in_sentence else role.kind
+                found = find_spans(ballots, self._text, offsets, sought, least)
                 if role.kind == "name" and kind.family == "sentence":
                     found = [name for span in found for name in listed(span, ballots, self._text)]
                 mentions += [(role.name, mention) for mention in found]
