@@ -14,7 +14,7 @@ from torch import Tensor, nn
 # Seven bits: processors without VNNI add pairs of products in 16 bits, which eight would overflow.
 _LEVELS = 63
 _SCALE, _COLUMNS, _EXACT = ".scale", ".columns", ".exact"
-_OUTLYING = 4
+_OUTLYING_LEVELS = 253
 # A few tokens bring these matrices huge values, which would coarsen a scale that all share.
 _UNEVEN = ("up.weight", "down.weight")
 
@@ -42,6 +42,10 @@ def to_graph(
     graph = model.graph
     del graph.input[len(inputs) :]
     weights = {name: tensor.float() for name, tensor in module.state_dict().items()}
+    # The exporter defines a weight that equals another as a copy of it; ours are all stored.
+    own = [node for node in graph.node if node.output[0] not in weights]
+    del graph.node[:]
+    graph.node.extend(own)
     if int8:
         _quantise(graph, weights)
     graph.initializer.extend(
@@ -82,9 +86,9 @@ def _quantise(graph: onnx.GraphProto, weights: dict[str, Tensor]) -> None:
 def _product(given: str, name: str, out: str, weights: dict[str, Tensor]) -> list[NodeProto]:
     """BERT has a few weights fifty times the usual size, beside which the rest of their rows would
     round to zero. Their columns stay in float."""
-    sizes = weights[name].abs()
-    limit = 2 ** (_OUTLYING * sizes.amax(1).median()).log2().ceil()
-    columns = (sizes.amax(0) > limit).nonzero()[:, 0]
+    # The scales survive a trip through int8, so a second export picks the same columns.
+    limit = 2 ** (_OUTLYING_LEVELS * _levels(weights[name])[1].median()).log2().ceil()
+    columns = (weights[name].abs().amax(0) > limit).nonzero()[:, 0]
     if not len(columns):
         return _integer_product(given, name, out, weights)
     weights[name + _COLUMNS], weights[name + _EXACT] = columns, weights[name][:, columns].T
