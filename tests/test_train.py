@@ -204,8 +204,8 @@ def test_the_other_presets_learn(tiny, tmp_path, monkeypatch, preset):
     bids = write(
         tmp_path / "a.jsonl", [sentence("中标", "中标", ["sub", "amount"], n) for n in range(30)]
     )
-    train_files([bids], [bids], None, tmp_path / "m", Plan(encoder=tiny, preset=preset, epochs=50))
-    assert values(yaosu.load(tmp_path / "m").extract("南岭建工中标211万元。"), "中标") == [
+    train_files([bids], [bids], None, tmp_path / "m", Plan(encoder=tiny, preset=preset, epochs=40))
+    assert values(yaosu.load(tmp_path / "m").extract("昨日，南岭建工中标211万元。"), "中标") == [
         {"中标方": "南岭建工", "中标金额": 2_110_000}
     ]
     folder = open_folder(tmp_path / "m")
