@@ -84,6 +84,11 @@ def test_a_diagonal_watermark_stays_out_of_the_text():
     assert read(wrapped(120) + mark).text == PROSE
 
 
+def test_a_lone_character_in_a_font_that_is_not_installed_is_read():
+    pieces = [(0, "2018"), (24, "年"), (36, "3"), (42, "月")]
+    assert read("".join(text(LEFT + x, 100, words) for x, words in pieces)).text == "2018年3月"
+
+
 def test_a_page_turned_on_its_side():
     page = "q 0 1 -1 0 842 0 cm\n" + table(400, [COLUMNS, ["林远", "500", "青江银行"]]) + "Q\n"
     assert rows(read(page, rotate=90)) == [COLUMNS, ["林远", "500", "青江银行"]]

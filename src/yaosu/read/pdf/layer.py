@@ -16,6 +16,7 @@ from yaosu.read import limits
 from yaosu.read.pdf.page import Glyph, Rule, Sheet
 
 _THIN = 3.0
+_NO_WIDTH = 0.01
 _SAMPLE_STEP = 5
 _Rect = tuple[float, float, float, float]
 
@@ -30,14 +31,21 @@ class Layer:
 
 
 def read_layer(page: pdfium.PdfPage) -> Layer:
+    drawn = []
+    for count, (kind, handle, matrix) in enumerate(_objects(page, pdfium.PdfMatrix())):
+        limits.PAGE_OBJECTS.check(count)
+        if kind == raw.FPDF_PAGEOBJ_TEXT:
+            _give_width(handle)
+        else:
+            drawn.append((kind, handle, matrix))
     with closing(page.get_textpage()) as text:
         glyphs, upright = _glyphs(text)
         garbled = _is_garbled(text, glyphs)
     left, top, right, bottom = upright.on_rect(*page.get_bbox())
     pictured, curves = 0.0, 0
     shapes: list[tuple[_Rect, tuple[int, ...]]] = []
-    for count, (kind, handle, matrix) in enumerate(_objects(page, upright)):
-        limits.PAGE_OBJECTS.check(count)
+    for kind, handle, own in drawn:
+        matrix = own.multiply(upright)
         x0, y0, x1, y1 = bounds = _bounds(handle, matrix)
         if kind == raw.FPDF_PAGEOBJ_IMAGE:
             pictured += (x1 - x0) * (y1 - y0) / max(1, (right - left) * (bottom - top))
@@ -48,6 +56,19 @@ def read_layer(page: pdfium.PdfPage) -> Layer:
             shapes += _shapes(handle, matrix, bounds, segments)
     sheet = Sheet(top, bottom, () if garbled else glyphs, *_rules(shapes))
     return Layer(sheet, 1.0 if curves > 2000 else pictured, garbled)
+
+
+def _give_width(handle: Any) -> None:
+    """PDFium leaves out text of no width, as is a character whose font is neither in the file nor
+    on this machine. An outline has a width, which any transform makes it measure."""
+    if raw.FPDFFont_GetIsEmbedded(raw.FPDFTextObj_GetFont(handle)):
+        return
+    left, right, unused = c_float(), c_float(), c_float()
+    raw.FPDFPageObj_GetBounds(handle, left, unused, right, unused)
+    if right.value - left.value < _NO_WIDTH:
+        raw.FPDFTextObj_SetTextRenderMode(handle, raw.FPDF_TEXTRENDERMODE_STROKE)
+        raw.FPDFPageObj_SetStrokeWidth(handle, 1)
+        raw.FPDFPageObj_Transform(handle, 1, 0, 0, 1, 0, 0)
 
 
 def _is_garbled(text: pdfium.PdfTextPage, glyphs: list[Glyph]) -> bool:
@@ -113,7 +134,7 @@ def _objects(
         kind = raw.FPDFPageObj_GetType(handle)
         if kind == raw.FPDF_PAGEOBJ_FORM:
             yield from _objects(handle, _own_matrix(handle).multiply(matrix), form=True)
-        elif kind in (raw.FPDF_PAGEOBJ_PATH, raw.FPDF_PAGEOBJ_IMAGE):
+        elif kind in (raw.FPDF_PAGEOBJ_TEXT, raw.FPDF_PAGEOBJ_PATH, raw.FPDF_PAGEOBJ_IMAGE):
             yield kind, handle, matrix
 
 
