@@ -123,6 +123,23 @@ def test_an_old_pledge_is_history_unless_it_is_disclosed_late(title, kept):
     assert [count for _, _, count in counts(title, body, old, new)] == kept
 
 
+def test_an_old_row_of_a_flattened_table_is_no_history():
+    body = "质押股数 质押开始日期\n林小溪 9000000 2016年10月21日\n林小溪 4100000 2018年2月7日"
+    rows = [("9000000", "2016年10月21日"), ("4100000", "2018年2月7日")]
+    found = [("股权质押", count, f"质押方=林小溪 质押开始日期={day}") for count, day in rows]
+    pledges = events(filing("关于股份质押的公告", body), *found)
+    assert [pledge["质押金额"] for pledge in pledges] == [9_000_000, 4_100_000]
+
+
+def test_a_row_without_a_holder_takes_the_one_above():
+    body = "股东 减持股数\n林小溪 1100 林小溪 1300 周远帆 1700 1900"
+    holders = {"1100": "减持的股东=林小溪", "1300": "减持的股东=林小溪#2"}
+    holders |= {"1700": "减持的股东=周远帆", "1900": ""}
+    found = [("股东减持", count, holder) for count, holder in holders.items()]
+    sales = events(filing("关于股东减持股份的公告", body), *found)
+    assert [sale["减持的股东"] for sale in sales] == ["林小溪", "林小溪", "周远帆", "周远帆"]
+
+
 def test_a_joint_pledge_is_split_where_the_holders_totals_settle_it():
     body = "周明远、林海峰质押650股。周明远累计质押500股，林海峰累计质押150股。"
     found = [("股权质押", "650", "质押方=周明远"), ("累计质押", "500", "质押方=周明远#2")]

@@ -1,6 +1,5 @@
 """Roles that the document settles, though not where the model looked."""
 
-from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -36,28 +35,29 @@ def with_period(draft: Draft, speller: Speller) -> Draft:
 
 
 def with_fallbacks(drafts: list[Draft], speller: Speller) -> Iterator[Draft]:
-    """The signature's company and date, and the holder that the other records name."""
-    named: dict[tuple[int, str], list[Argument]] = defaultdict(list)
-    for draft in drafts:
-        for role in draft.kind.roles:
-            if role.fallback == "others" and (argument := draft.event.get(role.name)):
-                named[draft.group, role.slot].append(argument)
-    usual = {key: _commonest(arguments) for key, arguments in named.items()}
-    for draft in drafts:
+    """The signature's company and date, and the holder of the record above, as in a merged cell."""
+    holders: dict[tuple[int, str], Argument] = {}
+    in_order = sorted(drafts, key=lambda draft: draft.position)
+    for draft in reversed(in_order):
+        holders |= _named(draft)
+    for draft in in_order:
+        holders |= _named(draft)
         missing = [r for r in draft.kind.roles if r.fallback and not draft.event.get(r.name)]
-        added = (_fallback(role, usual.get((draft.group, role.slot)), speller) for role in missing)
+        added = (
+            _fallback(role, holders.get((draft.group, role.slot)), speller) for role in missing
+        )
         arguments = (*draft.event.arguments, *filter(None, added))
         yield replace(draft, event=replace(draft.event, arguments=arguments))
 
 
-def _commonest(arguments: list[Argument]) -> Argument:
-    counts = Counter(argument.value for argument in arguments)
-    return max(arguments, key=lambda argument: counts[argument.value])
+def _named(draft: Draft) -> dict[tuple[int, str], Argument]:
+    found = ((r.slot, draft.event.get(r.name)) for r in draft.kind.roles if r.fallback == "others")
+    return {(draft.group, slot): argument for slot, argument in found if argument}
 
 
-def _fallback(role: Role, usual: Argument | None, speller: Speller) -> Argument | None:
+def _fallback(role: Role, above: Argument | None, speller: Speller) -> Argument | None:
     if role.fallback == "others":
-        return usual and replace(usual, role=role.name, confidence=min(usual.confidence, _BORROWED))
+        return above and replace(above, role=role.name, confidence=min(above.confidence, _BORROWED))
     filing = speller.prepared.filing
     span = filing and (filing.issuer if role.fallback == "issuer" else filing.date)
     return speller.argument(role, span, _BORROWED) if span else None

@@ -27,7 +27,7 @@ def assemble(
     drafts += [_row(row, schema[row.type], speller) for row in rows]
     drafts = list(with_fallbacks(list(merged(drafts, speller)), speller))
     if in_filing:
-        drafts = without_history(drafts, speller.prepared.title, speller.today)
+        drafts = without_history(drafts, speller)
         drafts = list(split_joint(one_position_each(drafts)))
     drafts = [one for one in drafts if one.kind.name in types and not is_fragment(one, in_filing)]
     return tuple(map(_finished, sorted(uncovered(drafts, in_filing), key=lambda d: d.position)))
@@ -41,6 +41,10 @@ def _row(event: Event, kind: EventType, speller: Speller) -> Draft:
 
 
 def _finished(one: Draft) -> Event:
-    order = [role.name for role in one.kind.roles]
-    arguments = sorted(one.event.arguments, key=lambda a: (order.index(a.role), a.start))
+    """The model scores a role given its event, so a value is right only if both are."""
+    order, sure = [role.name for role in one.kind.roles], one.event.confidence
+    arguments = (
+        replace(a, confidence=sure if a.role == one.kind.anchor else round(a.confidence * sure, 3))
+        for a in sorted(one.event.arguments, key=lambda a: (order.index(a.role), a.start))
+    )
     return replace(one.event, arguments=tuple(arguments))

@@ -3,6 +3,8 @@
 import re
 from datetime import date, timedelta
 
+from yaosu.assemble.arguments import Speller
+from yaosu.assemble.counts import is_row
 from yaosu.assemble.drafts import Draft
 from yaosu.events import Argument
 
@@ -12,8 +14,9 @@ _RECENT = timedelta(days=60)
 _SAME_DEAL = timedelta(days=7)
 
 
-def without_history(drafts: list[Draft], title: str, today: date | None) -> list[Draft]:
+def without_history(drafts: list[Draft], speller: Speller) -> list[Draft]:
     """Table rows stand, as do trades, which a filing may report for a whole half year."""
+    title, today = speller.prepared.title, speller.today
     dated = [(draft, *when) for draft in drafts if (when := _when(draft))]
     past = [day for _, _, day in dated if today is None or day <= today]
     newest = None if _LATE.search(title) else max(past, default=None)
@@ -27,7 +30,8 @@ def without_history(drafts: list[Draft], title: str, today: date | None) -> list
     old = set()
     for draft, slot, day in dated:
         released = ended.get((draft.count, slot), day) - day > _SAME_DEAL
-        if not draft.from_table and (released or (newest and newest - day > _RECENT)):
+        in_prose = not (draft.from_table or is_row(draft, speller))
+        if in_prose and (released or (newest and newest - day > _RECENT)):
             old.add(id(draft))
     return [draft for draft in drafts if id(draft) not in old]
 
