@@ -65,7 +65,7 @@ class Extractor:
         return spread(
             pieces_of(items, columns),
             partial(self._outcome, chosen),
-            (_in_helper, (self.address, chosen)),
+            partial(_in_helper, self.address, chosen),
             jobs or usable_cores(),
         )
 
@@ -139,6 +139,6 @@ def load_again(address: Address) -> Extractor:
 
 
 def _in_helper(
-    _: Callable[[], None], order: tuple[Address, tuple[str, ...]], document: Document
+    address: Address, types: tuple[str, ...], _: Callable[[], None], document: Document
 ) -> list[Result | Failure]:
-    return [load_again(order[0])._outcome(order[1], document)]
+    return [load_again(address)._outcome(types, document)]

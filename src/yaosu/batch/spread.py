@@ -3,7 +3,6 @@
 import time
 from collections.abc import Callable, Iterable, Iterator
 from threading import Semaphore
-from typing import Any
 
 from yaosu.batch.crew import Crew
 from yaosu.batch.helper import Lost, Task
@@ -21,10 +20,10 @@ _WARM_UP_S = 2.0
 def spread(
     pieces: Iterable[Piece],
     here: Callable[[Document], Result | Failure],
-    there: tuple[Task, Any],
+    there: Task,
     jobs: int,
 ) -> Iterator[Result | Failure]:
-    """`there` is a helper's task that does what `here` does, and what it needs to know for it."""
+    """`there` is a helper's task that does what `here` does."""
     free_threads, started = Semaphore(_THREADS), time.monotonic()
 
     def work(piece: Piece) -> Result | Failure:
@@ -38,7 +37,7 @@ def spread(
                 free_threads.release()
         crew.hold_models = True
         try:
-            results: list[Result | Failure] = list(crew.run(None, *there, document))
+            results: list[Result | Failure] = list(crew.run(None, there, document))
         except Lost as lost:
             return Failure(document.id, document.source, f"the process that was on it {lost}")
         return results[0]

@@ -59,13 +59,16 @@ class Cascade:
     def _in_filing(self, readings: list[Reading], types: Collection[str]) -> Iterator[Finding]:
         seen: dict[str, float] = {}
         beside: set[str] = set()
+        sentences = self._sentences
         for reading in self.readings:
             reading.turn_to(self.opening())
             seen |= reading.types(0)
             beside |= {n for n in reading.types(0, "faint type") if self._schema[n].anchor}
         beside |= {other for name in seen for other in self._schema[name].asked_with}
         for reading in readings:
-            chosen = [n for n in reading.panel.types if n in types and (n in seen or n in beside)]
+            hinted = (n for n in beside - set(seen) if n in types and n in reading.panel.types)
+            wanted = {*seen, *(n for n in hinted if any(reading.worth_reading(sentences, [n])))}
+            chosen = [n for n in reading.panel.types if n in types and n in wanted]
             for scope in self.stretches(reading, chosen) if chosen else ():
                 reading.turn_to(scope)
                 for name in chosen:
@@ -100,14 +103,13 @@ def _ask(
         if seen is not None:
             yield Finding(kind, seen, None, reading.roles(kind, None), group)
         return
-    anchors = reading.anchors(kind, run, "unseen anchor" if seen is None else "")
-    if not anchors and kind.anchor and reading.scope.in_filing and (seen or 0) > _CERTAIN:
+    failing = ""
+    if kind.anchor and reading.scope.in_filing and (seen or 0) > _CERTAIN:
         # The title says that there is a record, so the likeliest counts get a second look.
-        anchors = reading.anchors(kind, run, "only anchor")
-    if not anchors and not kind.anchor and not reading.scope.in_filing:
+        failing = "only anchor"
+    elif not kind.anchor and not reading.scope.in_filing:
         # The sentence is of this type, so some word tells of it, though perhaps a rare one.
-        faint = reading.anchors(kind, run, "only trigger")
-        anchors = sorted(faint, key=lambda found: found.confidence)[-1:]
-    for anchor in anchors:
+        failing = "only trigger"
+    for anchor in reading.anchors(kind, run, "unseen anchor" if seen is None else "", failing):
         roles = reading.roles(kind, (anchor.start, anchor.end))
         yield Finding(kind, min(seen or 1.0, anchor.confidence), anchor, roles, group)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import compress
 from typing import Any
 
@@ -80,12 +81,19 @@ class Reading:
             for weight, answer, column in zip(self.panel.weights, answers, columns, strict=True)
         ]
 
-    def anchors(self, kind: EventType, run: int, threshold: str = "") -> list[Mention]:
-        least = THRESHOLDS[threshold or ("anchor" if kind.anchor else "trigger")]
+    def anchors(
+        self, kind: EventType, run: int, threshold: str = "", failing: str = ""
+    ) -> list[Mention]:
+        """If none passes `threshold`, those that pass `failing`; of triggers, only the best."""
         view = self.scope.view(kind, run)
         ballots = self._ballots([m.ask(kind.name, view, None) for m in self._members], ANCHOR)
         value: Sought = kind.role(kind.anchor).kind if kind.anchor else "trigger"
-        return find_spans(ballots, self._text, self.scope.offsets[view], value, least)
+        passing = partial(find_spans, ballots, self._text, self.scope.offsets[view], value)
+        found = passing(THRESHOLDS[threshold or ("anchor" if kind.anchor else "trigger")])
+        if found or not failing:
+            return found
+        faint = passing(THRESHOLDS[failing])
+        return faint if kind.anchor else sorted(faint, key=lambda one: one.confidence)[-1:]
 
     def roles(self, kind: EventType, anchor: Span | None) -> Roles:
         view = self.scope.view(kind, self.scope.run_at(anchor[0]) if anchor else 0, anchor)

@@ -1,9 +1,10 @@
 """One part of a model reading one document: its raw scores, in either way of putting a question."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from yaosu.document import Span
 from yaosu.model.questions import Scope, bigrams, distances, query_of
@@ -11,7 +12,7 @@ from yaosu.model.runtime import Floats, Graph, Part
 from yaosu.model.vocab import framed
 from yaosu.prepare.passages import Offsets, Passage
 
-Encodings = dict[tuple[Graph, bytes], Floats]
+Encodings = dict[tuple[Graph, bytes], list[Floats]]
 
 
 class Pointers(NamedTuple):
@@ -34,14 +35,20 @@ class Scorer:
 
     def turn_to(self, scope: Scope) -> None:
         outputs = [self._read(passage) for passage in scope.passages]
-        self._states, self._cues = (np.concatenate(o) for o in zip(*outputs, strict=True))
+        self.states, self._cues = (np.concatenate(o) for o in zip(*outputs, strict=True))
         self._scope = scope
 
     def _heads(self, passage: Passage) -> list[Floats]:
-        key = self.part.encoder, passage.offsets.tobytes()
-        if key not in self._encodings:
-            self._encodings[key] = self.part.encoder(framed(self._ids[passage.offsets])[None])[0]
-        return [output[0] for output in self.part.heads(self._encodings[key])]
+        def once(graph: Graph, given: Callable[[], NDArray[Any]]) -> list[Floats]:
+            key = graph, passage.offsets.tobytes()
+            if key not in self._encodings:
+                self._encodings[key] = graph(given())
+            return self._encodings[key]
+
+        def encoded() -> Floats:
+            return once(self.part.encoder, lambda: framed(self._ids[passage.offsets])[None])[0]
+
+        return [output[0] for output in once(self.part.heads, encoded)]
 
     def _read(self, passage: Passage) -> list[Floats]:
         return [output[1:-1][passage.own] for output in self._heads(passage)]
@@ -60,7 +67,7 @@ class Scorer:
     def ask(self, name: str, view: Offsets, anchor: Span | None) -> Pointers:
         kind = np.array([self.part.info.types.index(name)], dtype=np.int64)
         distance = distances(self._scope.offsets[view], anchor)
-        outputs = self.part.reader(self._states[view][None], kind, distance[None])
+        outputs = self.part.reader(self.states[view][None], kind, distance[None])
         return Pointers(*(output[0] for output in outputs))
 
 
