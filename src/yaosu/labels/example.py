@@ -39,7 +39,8 @@ class Example:
 
     `capped` says that the source stopped labelling, so that a table may have more true rows.
     `weight` is how often training draws the example in an epoch. An example that is not `inline`
-    only names its document, by file name or id.
+    only names its document, by file name or id. From a `tutored` one, a student also learns what
+    its teachers see there.
     """
 
     document: Document
@@ -49,3 +50,4 @@ class Example:
     capped: bool = False
     weight: float = 1.0
     inline: bool = True
+    tutored: bool = False

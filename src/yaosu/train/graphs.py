@@ -7,16 +7,11 @@ from collections.abc import Mapping
 import numpy as np
 import onnx
 import torch
-from onnx import NodeProto, TensorProto, numpy_helper
-from onnx.helper import make_node
+from onnx import numpy_helper
 from torch import Tensor, nn
 
-# Seven bits: processors without VNNI add pairs of products in 16 bits, which eight would overflow.
-_LEVELS = 63
-_SCALE, _COLUMNS, _EXACT = ".scale", ".columns", ".exact"
-_OUTLYING_LEVELS = 253
-# A few tokens bring these matrices huge values, which would coarsen a scale that all share.
-_UNEVEN = ("up.weight", "down.weight")
+from yaosu.train.encoder import Encoder
+from yaosu.train.quantise import quantise, quantise_lstms, restored
 
 
 def to_graph(
@@ -46,8 +41,10 @@ def to_graph(
     own = [node for node in graph.node if node.output[0] not in weights]
     del graph.node[:]
     graph.node.extend(own)
-    if int8:
-        _quantise(graph, weights)
+    if int8 and isinstance(module, Encoder):
+        quantise(graph, weights)
+    elif int8:
+        quantise_lstms(model)
     graph.initializer.extend(
         numpy_helper.from_array(t.numpy(), name) for name, t in weights.items()
     )
@@ -56,103 +53,9 @@ def to_graph(
     return bytes(model.SerializeToString())
 
 
-def _quantise(graph: onnx.GraphProto, weights: dict[str, Tensor]) -> None:
-    """Store matrices as int8 with a scale a row. The runtime fuses these nodes when it loads."""
-    transposed = {
-        n.output[0]: n.input[0]
-        for n in graph.node
-        if n.op_type == "Transpose" and n.input[0] in weights
-    }
-    nodes = []
-    for node in graph.node:
-        out = node.output[0]
-        if node.op_type == "MatMul" and node.input[1] in transposed:
-            nodes += _product(node.input[0], transposed[node.input[1]], out, weights)
-        elif node.op_type == "Gather" and node.input[0] in weights:
-            name = node.input[0]
-            weights[name], scale = _levels(weights[name], 127)
-            weights[name + _SCALE] = scale[:, None]
-            nodes += [
-                make_node("Gather", [name + _SCALE, node.input[1]], [f"{out}/scale"]),
-                make_node("Gather", node.input, [f"{out}/int"]),
-                *_scaled(out),
-            ]
-        elif out not in transposed:
-            nodes.append(node)
-    del graph.node[:]
-    graph.node.extend(nodes)
-
-
-def _product(given: str, name: str, out: str, weights: dict[str, Tensor]) -> list[NodeProto]:
-    """BERT has a few weights fifty times the usual size, beside which the rest of their rows would
-    round to zero. Their columns stay in float."""
-    # The scales survive a trip through int8, so a second export picks the same columns.
-    limit = 2 ** (_OUTLYING_LEVELS * _levels(weights[name])[1].median()).log2().ceil()
-    columns = (weights[name].abs().amax(0) > limit).nonzero()[:, 0]
-    if not len(columns):
-        return _integer_product(given, name, out, weights)
-    weights[name + _COLUMNS], weights[name + _EXACT] = columns, weights[name][:, columns].T
-    weights[name] = weights[name].index_fill(1, columns, 0)
-    return [
-        *_integer_product(given, name, f"{out}/most", weights),
-        make_node("Gather", [given, name + _COLUMNS], [f"{out}/few"], axis=-1),
-        make_node("MatMul", [f"{out}/few", name + _EXACT], [f"{out}/exact"]),
-        make_node("Add", [f"{out}/most", f"{out}/exact"], [out]),
-    ]
-
-
-def _integer_product(
-    given: str, name: str, out: str, weights: dict[str, Tensor]
-) -> list[NodeProto]:
-    levels, weights[name + _SCALE] = _levels(weights[name])
-    weights[name] = levels.T.contiguous()
-
-    def product(given: str, out: str) -> list[NodeProto]:
-        return [
-            make_node("DynamicQuantizeLinear", [given], [f"{out}/{p}" for p in "qsz"]),
-            make_node("Mul", [f"{out}/s", name + _SCALE], [f"{out}/scale"]),
-            make_node("MatMulInteger", [f"{out}/q", name, f"{out}/z"], [f"{out}/int"]),
-            *_scaled(out),
-        ]
-
-    if not name.endswith(_UNEVEN):
-        return product(given, out)
-    return [
-        make_node("Constant", [], [f"{out}/axis"], value_ints=[-1]),
-        make_node("Abs", [given], [f"{out}/abs"]),
-        make_node("ReduceMax", [f"{out}/abs", f"{out}/axis"], [f"{out}/size"]),
-        make_node("Div", [given, f"{out}/size"], [f"{out}/even"]),
-        *product(f"{out}/even", f"{out}/product"),
-        make_node("Mul", [f"{out}/product", f"{out}/size"], [out]),
-    ]
-
-
-def _scaled(out: str) -> list[NodeProto]:
-    return [
-        make_node("Cast", [f"{out}/int"], [f"{out}/float"], to=TensorProto.FLOAT),
-        make_node("Mul", [f"{out}/float", f"{out}/scale"], [out]),
-    ]
-
-
-def _levels(matrix: Tensor, levels: int = _LEVELS) -> tuple[Tensor, Tensor]:
-    # A scale of few digits survives the trip back to float, so quantising twice changes nothing.
-    scale = (matrix.abs().amax(1).clamp(min=1e-8) / levels).bfloat16().float()
-    return (matrix / scale[:, None]).round().clamp(-levels, levels).to(torch.int8), scale
-
-
 def weights_of(data: bytes) -> dict[str, Tensor]:
     stored = {
         tensor.name: torch.from_numpy(np.array(numpy_helper.to_array(tensor)))
         for tensor in onnx.load_from_string(data).graph.initializer
     }
-    weights = {
-        name: tensor
-        for name, tensor in stored.items()
-        if not name.endswith((_SCALE, _COLUMNS, _EXACT))
-    }
-    for name, tensor in weights.items():
-        if (scale := stored.get(name + _SCALE)) is not None:
-            weights[name] = (tensor * scale).T if scale.dim() == 1 else tensor * scale
-        if (columns := stored.get(name + _COLUMNS)) is not None:
-            weights[name][:, columns] = stored[name + _EXACT].T
-    return weights
+    return restored(stored)

@@ -12,12 +12,14 @@ from yaosu.labels.example import Example
 from yaosu.model.questions import ANCHOR, FULL_NAME
 from yaosu.model.vocab import Vocab
 from yaosu.schema import Schema
+from yaosu.threads import ordered_map, usable_cores
 from yaosu.train.align import Reach
 from yaosu.train.encoder import Encoder
 from yaosu.train.lessons import Lesson
 from yaosu.train.loop import Checkpoint, Settings, fit
 from yaosu.train.network import PartNetwork
 from yaosu.train.store import TrainablePart
+from yaosu.train.tutor import Tutor
 
 console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
 
@@ -41,11 +43,14 @@ def learn(
     schema: Schema,
     settings: Settings,
     checkpoint: Path,
+    tutor: Tutor | None = None,
 ) -> Reach:
     """Train `part` in place, or go on from `checkpoint` if the same run left it."""
     reach = Reach()
     lessons = [Lesson.of(example, schema, part.vocab, reach) for example in examples]
     console.print(f"{len(lessons)} examples; {reach.summary()}")
+    if tutor:
+        lessons = list(ordered_map(tutor.annotated, lessons, usable_cores()))
     run = [(e.document.text, e.weight, [r.labels for r in e.records]) for e in examples]
     digest = hashlib.sha256(ascii((run, settings, part.network.types)).encode()).hexdigest()
     with Progress(

@@ -3,8 +3,11 @@
 import random
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from numpy import float16
+from numpy.typing import NDArray
 
 from yaosu.document import Span
 from yaosu.labels.example import Example
@@ -23,7 +26,8 @@ _FULL_NAME_SHARE = 0.2
 
 @dataclass(frozen=True)
 class Answer:
-    """A question for the reader. Slots that `targets` lacks stay out of the loss."""
+    """A question for the reader. Slots that `targets` lacks stay out of the loss, unless `soft`
+    has a teacher's start and end logits for them."""
 
     type: str
     view: Offsets
@@ -31,6 +35,20 @@ class Answer:
     targets: dict[str, list[Target]]
     unknown: Sequence[Span] = ()
     events: Sequence[frozenset[Span]] = ()
+    soft: Mapping[str, NDArray[float16]] = field(default_factory=dict)
+
+    @property
+    def question(self) -> object:
+        return self.type, self.view[0], self.anchor
+
+
+@dataclass(frozen=True)
+class Notes:
+    """A teacher's reading of a scope: its narrow states, and the logits of types for each run."""
+
+    states: NDArray[float16]
+    types: list[dict[str, float]]
+    answers: list[Answer]
 
 
 @dataclass(frozen=True)
@@ -42,6 +60,13 @@ class Exercise:
     scope: Scope
     types: dict[int, dict[str, bool]]
     answers: list[Answer]
+    notes: Notes | None = None
+
+    def with_notes(self, notes: Notes) -> "Exercise":
+        """A question that both the labels and the teacher answer is put once."""
+        told = {answer.question: answer for answer in notes.answers}
+        answers = [replace(a, soft=told.pop(a.question, a).soft) for a in self.answers]
+        return replace(self, answers=[*answers, *told.values()], notes=notes)
 
 
 @dataclass
@@ -54,6 +79,7 @@ class Lesson:
     placed: list[Placed]
     # By type, the sentences that hold a label (True) or only repeat one (False).
     holding: dict[str, dict[int, bool]] = field(default_factory=dict)
+    notes: Sequence[Notes] = ()
 
     @classmethod
     def of(cls, example: Example, schema: Schema, vocab: Vocab, reach: Reach) -> "Lesson":
@@ -82,8 +108,10 @@ class Lesson:
             scope = self._sample(kept, rng)
             yield self._exercise(scope, {0: self.placed}, schema, rng)
         else:
-            for scope in plain_scopes(self.sentences, self.prepared.copy.line_starts):
-                yield self._exercise(scope, self._by_run(scope), schema, rng)
+            scopes = plain_scopes(self.sentences, self.prepared.copy.line_starts)
+            for index, scope in enumerate(scopes):
+                exercise = self._exercise(scope, self._by_run(scope), schema, rng)
+                yield exercise.with_notes(self.notes[index]) if self.notes else exercise
         yield from self._full_names(rng)
 
     def _sample(self, kept: Sequence[bool], rng: random.Random) -> Scope:

@@ -21,6 +21,8 @@ _DROPOUT = 0.1
 _ROUND_TO = 32
 _FAR = 1e4
 _UNKNOWN = -1.0
+_TEMPERATURE = 2.0
+_STATE_WEIGHT = 0.1
 
 
 class _Row:
@@ -70,10 +72,10 @@ def batch_loss(
         where = [row.openings(places) for places in where]
     ids, sizes = row.closed()
     states, cues = (out[0] for out in part.heads(encoder(ids.to(device)[None], sizes)))
+    loss = _state_loss(states, batch, where) + _type_loss(part, cues, batch, where, focal)
     kept = torch.from_numpy(noise.random(states.shape, np.float32) >= _DROPOUT).to(device)
     states = states * kept / (1 - _DROPOUT)
 
-    loss = _type_loss(part, cues, batch, where, focal)
     asked.sort(key=lambda question: len(question[1]))
     for _, group in groupby(asked, key=lambda q: int(np.searchsorted([96, 288], len(q[1])))):
         loss = loss + _reader_loss(part, states, list(group), focal)
@@ -97,20 +99,49 @@ def _judged(logits: Tensor, truth: Tensor, focal: bool) -> Tensor:
     return (functional.softplus(wrong) + functional.softplus(right)).sum()
 
 
+def _softened(logits: Tensor, taught: Tensor) -> Tensor:
+    """The summed divergence from a teacher's logits, leaving out those that are NaN."""
+    taught = taught.to(logits.device) / _TEMPERATURE
+    known = ~taught.isnan()
+    ours, theirs = logits[known].float() / _TEMPERATURE, taught[known]
+    cross, own = (
+        functional.binary_cross_entropy_with_logits(x, theirs.sigmoid(), reduction="sum")
+        for x in (ours, theirs)
+    )
+    return _TEMPERATURE * (cross - own)
+
+
+def _state_loss(states: Tensor, batch: Sequence[Exercise], where: list[Ids]) -> Tensor | float:
+    """A teacher's states say something about every token, where its answers mark only a few."""
+    noted = [(places, e.notes.states) for e, places in zip(batch, where, strict=True) if e.notes]
+    if not noted:
+        return 0.0
+    places, theirs = (
+        torch.from_numpy(np.concatenate(side)).to(states.device)
+        for side in zip(*noted, strict=True)
+    )
+    gaps = states.index_select(0, places).float() - theirs.float()
+    return _STATE_WEIGHT * gaps.square().mean(1).sum()
+
+
 def _type_loss(
     part: PartNetwork, cues: Tensor, batch: Sequence[Exercise], where: list[Ids], focal: bool
 ) -> Tensor:
-    runs, truth = [], []
+    runs, truth, taught = [], [], []
     for exercise, rows in zip(batch, where, strict=True):
         for run, known in exercise.types.items():
             places = rows[exercise.scope.bounds[run] : exercise.scope.bounds[run + 1]]
             runs.append(np.resize(places, max(map(len, where))))
             truth.append([float(known.get(name, _UNKNOWN)) for name in part.types])
+            noted = exercise.notes.types[run] if exercise.notes else {}
+            taught.append([noted.get(name, np.nan) for name in part.types])
     if not runs:
         return cues.new_zeros((), dtype=torch.float32)
     best = torch.from_numpy(np.stack(runs)).to(cues.device)
     best = best.gather(1, cues.detach()[best].argmax(1))
-    return _judged(cues.gather(0, best)[:, None], torch.tensor(truth)[:, None], focal)
+    logits = cues.gather(0, best)
+    loss = _judged(logits[:, None], torch.tensor(truth)[:, None], focal)
+    return loss + _softened(logits, torch.tensor(taught))
 
 
 def _reader_loss(
@@ -127,14 +158,20 @@ def _reader_loss(
         padded(distances(offsets, answer.anchor) for answer, offsets, _ in asked),
         torch.tensor([len(offsets) for _, offsets, _ in asked], device=states.device),
     )
-    pairs = [(i, slot) for i, (answer, _, _) in enumerate(asked) for slot in answer.targets]
+    pairs = [(i, slot) for i, (a, _, _) in enumerate(asked) for slot in {**a.targets, **a.soft}]
     questions, slots = [i for i, _ in pairs], [part.slots.index(slot) for _, slot in pairs]
     logits = torch.stack([starts[questions, :, slots], ends[questions, :, slots]], 2).float()
     scores = logits.detach().cpu().numpy()
     truth = np.full(scores.shape, _UNKNOWN, dtype=np.float32)
+    taught = np.full_like(truth, np.nan)
     for row, (index, slot) in enumerate(pairs):
-        _mark(truth[row], scores[row], *asked[index][:2], slot)
+        answer, offsets, _ = asked[index]
+        if slot in answer.targets:
+            _mark(truth[row], scores[row], answer, offsets, slot)
+        if slot in answer.soft:
+            taught[row, : len(offsets)] = answer.soft[slot]
     loss = _judged(logits, torch.from_numpy(truth), focal)
+    loss = loss + _softened(logits, torch.from_numpy(taught))
     for vectors, (answer, offsets, _) in zip(links.unbind(), asked, strict=True):
         loss = loss + _link_loss(vectors, answer, offsets)
     return loss

@@ -60,7 +60,7 @@ def save(
         if part.encoder not in encoders:
             encoders[part.encoder] = place = f"encoders/{len(encoders)}"
             files |= {f"{place}/{file}": data for file, data in _encoder_files(part, int8)}
-        files |= {f"parts/{index}/{file}": data for file, data in _part_files(part)}
+        files |= {f"parts/{index}/{file}": data for file, data in _part_files(part, int8)}
         network, place = part.network, encoders[part.encoder]
         infos.append(
             PartInfo(
@@ -88,7 +88,7 @@ def _encoder_files(part: TrainablePart, int8: bool) -> Iterator[tuple[str, bytes
     yield "encoder.onnx", to_graph(part.encoder, {"ids": (torch.ones(1, 9).long(), 1)}, int8)
 
 
-def _part_files(part: TrainablePart) -> Iterator[tuple[str, bytes]]:
+def _part_files(part: TrainablePart, int8: bool) -> Iterator[tuple[str, bytes]]:
     ids = torch.ones(1, 9).long()
     inputs: dict[str, dict[str, tuple[torch.Tensor, int | None]]] = {
         "heads": {"states": (torch.zeros(1, 9, part.encoder.shape.width), 1)},
@@ -102,4 +102,4 @@ def _part_files(part: TrainablePart) -> Iterator[tuple[str, bytes]]:
     if part.network.joined:
         inputs["reader"] = inputs["heads"]
     for name, module in part.network.named_children():
-        yield f"{name}.onnx", to_graph(module, inputs[name], int8=False)
+        yield f"{name}.onnx", to_graph(module, inputs[name], int8)
