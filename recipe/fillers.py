@@ -67,6 +67,7 @@ class Fillers:
             return pick(self._pools[kind])
         makers: dict[str, Callable[[], str]] = {
             "english": self._english,
+            "name": lambda: "".join(pick(self.make("brand")) for _ in range(number(2, 4))),
             "day": lambda: f"{number(1, 12)}月{number(1, 28)}日",
             "n": self._count,
             "pct": lambda: pick(

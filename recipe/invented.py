@@ -10,7 +10,8 @@ the types on which it is silent. It denies every other type. In the text that fo
     {n1:A.质押金额}       is a filler that is a label, for several events with `+`;
     {=中标:A.trigger}     is a fixed word that is a label.
 
-With `each` in the first line, every further line is a template of its own.
+With `each` in the first line, every further line is a template of its own. With `%股东减持` there,
+`%table` in the text is a table of such events, and `%total` the sum of its counts.
 """
 
 import random
@@ -20,6 +21,7 @@ from pathlib import Path
 
 from recipe.cues import ROLES
 from recipe.fillers import Fillers
+from recipe.flat_tables import flat_table
 from yaosu.document import Document
 from yaosu.labels.example import TRIGGER, Example, Label, Record
 from yaosu.schema import builtin_schema
@@ -43,7 +45,8 @@ def invented(fillers: Fillers, rng: random.Random, epochs: int) -> Iterator[Exam
         draws, *settings = head.split()
         for template in body.split("\n") if "each" in settings else [body]:
             for _ in range(int(draws) * epochs):
-                yield _filled(_expanded(template, phrases, rng), settings, fillers, rng, 1 / epochs)
+                drawn = _with_table(_expanded(template, phrases, rng), settings, rng)
+                yield _filled(*drawn, fillers, rng, 1 / epochs)
 
 
 def _expanded(template: str, phrases: dict[str, str], rng: random.Random) -> str:
@@ -52,6 +55,14 @@ def _expanded(template: str, phrases: dict[str, str], rng: random.Random) -> str
     while _CHOICE.search(template):
         template = _CHOICE.sub(lambda found: rng.choice(found[1].split("|")), template)
     return template.replace("\\n", "\n")
+
+
+def _with_table(template: str, settings: list[str], rng: random.Random) -> tuple[str, list[str]]:
+    for kind in [setting[1:] for setting in settings if setting.startswith("%")]:
+        table = flat_table(kind, rng)
+        template = template.replace("%table", table.markup).replace("%total", table.total)
+        settings = settings + [f"{event}={name}" for event, name in table.events.items()]
+    return template, settings
 
 
 def _filled(

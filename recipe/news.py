@@ -24,23 +24,28 @@ def read_lines(path: Path) -> list[dict[str, Any]]:
     return [json.loads(line) for line in path.read_text("utf-8").split("\n") if line]
 
 
-def _free_texts(data: Path) -> Iterator[str]:
-    """The news that no file in `labels` names, or shares a sentence with."""
-    wire = read_lines(data / "news/newswire.jsonl")
-    named = {line["id"] for line in read_lines(data / "labels/news.jsonl")}
-    held = [item["text"] for item in wire if item["id"] in named]
-    for name in ("earnings_train", "earnings_test"):
-        held += [line["content"] for line in read_lines(data / f"labels/{name}.jsonl")]
-    marks = {s[-24:] for text in held for s in SENTENCE.findall(text) if len(s) > 12}
+def all_news(data: Path) -> Iterator[tuple[str | None, str]]:
+    """Each item's text, and its id if it has one."""
     with (data / "news/company_news.csv").open(encoding="utf-8-sig", newline="") as file:
-        company = [row["正文"] for row in csv.DictReader(file)]
-    for text in [item["text"] for item in wire if item["id"] not in named] + company:
-        if not any(mark in text for mark in marks):
+        yield from ((None, row["正文"]) for row in csv.DictReader(file))
+    yield from ((item["id"], item["text"]) for item in read_lines(data / "news/newswire.jsonl"))
+
+
+def free_texts(data: Path) -> Iterator[str]:
+    """The news that no file in `labels` names, or shares a sentence with."""
+    items = list(all_news(data))
+    named = {line["id"] for line in read_lines(data / "labels/news.jsonl")}
+    held = [text for name, text in items if name in named]
+    for half in ("train", "test"):
+        held += [line["content"] for line in read_lines(data / f"labels/earnings_{half}.jsonl")]
+    marks = {s[-24:] for text in held for s in SENTENCE.findall(text) if len(s) > 12}
+    for name, text in items:
+        if name not in named and not any(mark in text for mark in marks):
             yield text
 
 
 def _free_sentences(data: Path) -> list[str]:
-    sentences = (s for text in _free_texts(data) for s in SENTENCE.findall(text))
+    sentences = (s for text in free_texts(data) for s in SENTENCE.findall(text))
     return list(dict.fromkeys(s for s in sentences if 8 <= len(s) <= 160))
 
 

@@ -1,13 +1,15 @@
 """The three public label sets, cleaned of their known traps."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from operator import methodcaller
 from pathlib import Path
 
 from recipe.cues import PLEDGE_TYPES, ROLES, denying, without_cue
 from recipe.equity_marks import enriched
 from recipe.fillers import Fillers
+from recipe.swaps import rewritten
 from yaosu.labels.example import Example
 from yaosu.labels.load import load_examples
 from yaosu.prepare.prepared import prepare
@@ -58,8 +60,8 @@ def fewfc(data: Path) -> Iterator[Example]:
             yield denying(example, without_cue(example.document.text))
 
 
-def ccks(data: Path) -> Iterator[Example]:
-    for example in load_examples(data / "ccks2020/train.jsonl", builtin_schema()):
+def ccks(data: Path, change: Callable[[Example], Example] = lambda e: e) -> Iterator[Example]:
+    for example in map(change, load_examples(data / "ccks2020/train.jsonl", builtin_schema())):
         kind, title = example.records[0].type, title_of(example.document.text)
         if kind == "股权质押" and (RELEASE.search(title) or EXTENSION.search(title)):
             continue
@@ -110,17 +112,5 @@ def with_english_names(data: Path, fillers: Fillers) -> Iterator[Example]:
         roles = [r.name for r in builtin_schema()[example.records[0].type].roles if r.fallback]
         name = example.records[0].get(roles[0])
         if name and example.records[0].type != "股权质押":
-            english = fillers.make("english")
-            records = tuple(
-                replace(
-                    r,
-                    labels=tuple(
-                        replace(x, text=x.text.replace(name.text, english)) for x in r.labels
-                    ),
-                )
-                for r in example.records
-            )
-            document = replace(
-                example.document, text=example.document.text.replace(name.text, english)
-            )
-            yield replace(example, document=document, records=records, weight=0.3)
+            change = methodcaller("replace", name.text, fillers.make("english"))
+            yield replace(rewritten(example, change), weight=0.3)

@@ -1,13 +1,12 @@
 """Unlabelled sentences that may hold an event, for models to label."""
 
-import csv
 import random
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from recipe.news import SENTENCE, read_lines
+from recipe.news import SENTENCE, all_news
 from yaosu.batch.crew import read_apart
 from yaosu.batch.items import pieces_of
 from yaosu.document import Document
@@ -24,12 +23,10 @@ def sentences_with(
     words: dict[str, list[str]] = defaultdict(list)
     for (name, word), count in Counter(triggers).items():
         words[name] += [word] * (count > 1)
-    with (data / "news/company_news.csv").open(encoding="utf-8-sig", newline="") as file:
-        news = [row["正文"] for row in csv.DictReader(file)]
-    news += [item["text"] for item in read_lines(data / "news/newswire.jsonl")]
+    news = [text for _, text in all_news(data)]
     notices = read_apart(pieces_of([data / "fddc/contracts"], Columns()))
-    pool = _sentences([*others, *news])
-    pool += _sentences(notice.text for notice in notices if isinstance(notice, Document))
+    pool = sentences_of([*others, *news])
+    pool += sentences_of(notice.text for notice in notices if isinstance(notice, Document))
     chosen = []
     for own in words.values():
         cue = re.compile("|".join(own))
@@ -37,7 +34,8 @@ def sentences_with(
     return list(dict.fromkeys(chosen))
 
 
-def _sentences(texts: Iterable[str]) -> list[str]:
+def sentences_of(texts: Iterable[str]) -> list[str]:
+    """Distinct, in a shuffled order, without headings and table rows."""
     found = dict.fromkeys(s.strip() for text in texts for s in SENTENCE.findall(text))
     whole = [s for s in found if 15 <= len(s) <= 200 and "\t" not in s]
     return random.Random(0).sample(whole, len(whole))
