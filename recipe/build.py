@@ -75,10 +75,11 @@ class Recipe:
         return part
 
     def student(self) -> TrainablePart:
-        """The first model again, now also learning what the teacher sees in sentences."""
+        """The first model again, now also learning what it and the teacher see in sentences."""
         self.stage(self.teacher)
         part = self.stage(self.first)
-        tutor = Tutor(load_parts(open_folder(self._work / "teacher")), SCHEMA)
+        voters = [load_parts(open_folder(self._work / name))[0] for name in ("teacher", "first")]
+        tutor = Tutor(voters, SCHEMA)
         learn(part, self.examples, SCHEMA, STUDENT, self._work / "student.pt", tutor)
         return part
 
