@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from recipe import contracts, news, pledge_filings, public
-from recipe.denials import denials
+from recipe.denials import asides, denials
 from recipe.encoder import PRETRAINED, thin_encoder
 from recipe.fillers import Fillers
 from recipe.invented import invented
@@ -37,6 +37,7 @@ SCHEMA = builtin_schema()
 FIRST = Settings(epochs=6, step_tokens=1300)
 TEACHER = replace(PRESETS["shared"], epochs=3, step_tokens=1200, reader_rate=1e-3, seed=1)
 STUDENT = Settings(epochs=3, step_tokens=1500, reader_rate=1e-3, seed=2)
+FINAL = Settings(epochs=1, step_tokens=1500, encoder_rate=6e-5, reader_rate=3e-4, seed=3)
 DEV = ("fewfc/full/dev_base.jsonl", "fewfc/full/dev_trans.jsonl", "ccks2020/dev.jsonl")
 
 
@@ -76,12 +77,29 @@ class Recipe:
 
     def student(self) -> TrainablePart:
         """The first model again, now also learning what it and the teacher see in sentences."""
-        self.stage(self.teacher)
-        part = self.stage(self.first)
-        voters = [load_parts(open_folder(self._work / name))[0] for name in ("teacher", "first")]
-        tutor = Tutor(voters, SCHEMA)
+        tutor, part = self._tutor(), self.stage(self.first)
         learn(part, self.examples, SCHEMA, STUDENT, self._work / "student.pt", tutor)
         return part
+
+    def final(self) -> TrainablePart:
+        """A short, gentle pass on which denials cancel an event, among earlier examples."""
+        part, rng = self.stage(self.student), random.Random(FINAL.seed)
+        labelled = list(public.fewfc(self._data))
+        short = [e for e in self.examples if e.document.source == "templates"]
+        plain = [e.document.text for e in self.examples if e.document.source == "news"]
+        examples = [
+            *(replace(e, weight=1.0) for e in self.examples if rng.random() < 0.17 * e.weight),
+            *asides(labelled, plain, rng, weight=0.5),
+            *asides(short, plain, rng, weight=1.0),
+            *denials(labelled, rng, weight=0.6),
+        ]
+        learn(part, examples, SCHEMA, FINAL, self._work / "final.pt", self._tutor())
+        return part
+
+    def _tutor(self) -> Tutor:
+        self.stage(self.teacher)
+        folders = (open_folder(self._work / name) for name in ("teacher", "first"))
+        return Tutor([load_parts(folder)[0] for folder in folders], SCHEMA)
 
     @cached_property
     def examples(self) -> list[Example]:
@@ -128,7 +146,7 @@ def _weighted(examples: list[Example], factor: float) -> list[Example]:
 def build(data: Path, work: Path) -> None:
     work.mkdir(parents=True, exist_ok=True)
     recipe = Recipe(data, work)
-    parts = [recipe.stage(recipe.student)]
+    parts = [recipe.stage(recipe.final)]
     dev = [example for name in DEV for example in load_gold(data / name, SCHEMA)]
     notes = Path(__file__).with_name("card.md").read_text("utf-8")
     checked = check(SCHEMA, parts, dev)

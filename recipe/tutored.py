@@ -25,7 +25,7 @@ TYPES = [kind.name for kind in SCHEMA if kind.family == "sentence"]
 _CLAUSE = re.compile("[^,;]+[,;]?")
 _FROM_FILINGS = 1400
 _SPLICED = 5500
-_SURE = 0.6
+_SURE = 0.56
 
 
 def tutored(data: Path, scout: Extractor, rng: random.Random, weight: float) -> list[Example]:

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from recipe.denials import denials
+from recipe.denials import asides, denials
 from recipe.fillers import Fillers
 from recipe.flat_tables import flat_table
 from recipe.swaps import Swapper
@@ -37,6 +37,14 @@ def test_a_denial_keeps_the_words_and_loses_the_event():
     assert re.fullmatch("澄江药业[^拟]{1,3}收购禾丰生物。", denied.document.text)
     assert not denied.records
     assert "收购" in denied.labelled
+
+
+def test_a_denial_of_something_else_keeps_the_labels_in_place():
+    record = Record("收购", (Label(TRIGGER, "收购", (4, 6)), Label("收购公司", "澄江药业", (0, 4))))
+    told = Example(Document("澄江药业收购禾丰生物。"), (record,), {})
+    [longer] = asides([told], [], random.Random(0), weight=1)
+    assert re.fullmatch("澄江药业收购禾丰生物,.*(否认|未|不|辟谣).*。", longer.document.text)
+    assert longer.records == told.records
 
 
 def test_a_swap_changes_the_short_name_and_the_labels_with_the_text():
