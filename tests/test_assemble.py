@@ -19,7 +19,14 @@ from yaosu.schema import builtin_schema
 SCHEMA = builtin_schema()
 
 
-def events(text, *found, link=-1.0, rows=(), meta=None):
+def events(text, *found, **settings):
+    return [
+        {"type": event.type} | {a.role: a.value for a in event.arguments}
+        for event in assembled(text, *found, **settings)
+    ]
+
+
+def assembled(text, *found, link=-1.0, rows=(), meta=None, sure=0.9):
     """Each of `found` is (type, anchor, "role=words role=words"). `words#2` is its second place."""
     document, prepared = Document(text, meta=meta or {}), prepare(text)
 
@@ -35,13 +42,24 @@ def events(text, *found, link=-1.0, rows=(), meta=None):
         mentions = [(role, mention(words)) for role, words in (r.split("=") for r in roles.split())]
         links = np.full((len(mentions), len(mentions)), link, dtype=np.float32)
         findings.append(
-            Finding(SCHEMA[kind], 0.9, anchor and mention(anchor), Roles(mentions, links), 0)
+            Finding(SCHEMA[kind], sure, anchor and mention(anchor), Roles(mentions, links), 0)
         )
     speller = Speller(document, prepared, describe(document, prepared)[1], lambda _: None)
-    return [
-        {"type": event.type} | {a.role: a.value for a in event.arguments}
-        for event in assemble(findings, rows, SCHEMA, SCHEMA.types, speller)
-    ]
+    return assemble(findings, rows, SCHEMA, SCHEMA.types, speller)
+
+
+def test_a_value_is_less_sure_than_its_event_and_both_are_tempered():
+    [event] = assembled("甲公司中标了。", ("中标", "中标", "中标方=甲公司"))
+    assert (event.confidence, event.arguments[0].confidence) == (0.772, 0.691)
+
+
+@pytest.mark.parametrize(
+    ("roles", "sure", "count"),
+    [("投资金额=数千亿元", 0.7, 0), ("投资金额=数千亿元", 0.95, 1), ("投资方=甲公司", 0.7, 1)],
+)
+def test_a_doubtful_event_needs_more_than_a_sum(roles, sure, count):
+    text = "甲公司说各地有数千亿元投资规模的项目开工。"
+    assert len(events(text, ("投资", "投资", roles), sure=sure)) == count
 
 
 @pytest.mark.parametrize("link", [-1.0, 1.0])

@@ -1,5 +1,6 @@
 """Findings and table rows to a document's final events."""
 
+import math
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 
@@ -12,6 +13,9 @@ from yaosu.assemble.positions import one_position_each, split_joint
 from yaosu.events import Event
 from yaosu.model.cascade import Finding
 from yaosu.schema import EventType, Schema
+
+# The network is surer than it is right. Dividing its log-odds by this fits the dev files.
+_TEMPERATURE = 1.8
 
 
 def assemble(
@@ -44,7 +48,12 @@ def _finished(one: Draft) -> Event:
     """The model scores a role given its event, so a value is right only if both are."""
     order, sure = [role.name for role in one.kind.roles], one.event.confidence
     arguments = (
-        replace(a, confidence=sure if a.role == one.kind.anchor else round(a.confidence * sure, 3))
+        replace(a, confidence=_tempered(sure if a.role == one.kind.anchor else a.confidence * sure))
         for a in sorted(one.event.arguments, key=lambda a: (order.index(a.role), a.start))
     )
-    return replace(one.event, arguments=tuple(arguments))
+    return replace(one.event, arguments=tuple(arguments), confidence=_tempered(sure))
+
+
+def _tempered(share: float) -> float:
+    yes, no = (math.pow(side, 1 / _TEMPERATURE) for side in (share, 1 - share))
+    return round(yes / (yes + no), 3)

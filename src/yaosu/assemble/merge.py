@@ -13,6 +13,7 @@ from yaosu.schema import Kind
 
 # A doubtful value is no reason to keep two tellings of a fact apart.
 _SURE = 0.75
+_SURE_WITHOUT_NAME = 0.9
 _STOP = re.compile("[。!！]")
 
 
@@ -63,6 +64,9 @@ def is_fragment(draft: Draft, in_filing: bool) -> bool:
     """A trigger with no party, or a count that belongs to no one."""
     arguments = draft.event.arguments
     if draft.kind.family == "sentence":
+        # Generic talk gives a lone sum or date: 各地有数千亿元投资规模的项目开工.
+        if len(arguments) == 1 and draft.kind.role(arguments[0].role).kind != "name":
+            return in_filing or draft.event.confidence < _SURE_WITHOUT_NAME
         return len({a.role for a in arguments}) < (2 if in_filing else 1)
     return len(arguments) < (1 if in_filing and draft.kind.family == "one" else 2)
 

@@ -23,14 +23,13 @@ from yaosu.schema import EventType
 THRESHOLDS = {
     "type": 0.0,
     "faint type": -4.0,
-    "filter": -3.0,
+    "filter": -2.5,
     "trigger": 0.0,
-    "only trigger": -6.0,
+    "only trigger": -3.0,
     "anchor": 0.5,
-    "only anchor": -0.7,
+    "only anchor": -1.3,
     "unseen anchor": 1.5,
-    "role": -0.3,
-    "record role": -0.5,
+    "role": -0.5,
     "name": -2.0,
 }
 
@@ -99,13 +98,12 @@ class Reading:
         view = self.scope.view(kind, self.scope.run_at(anchor[0]) if anchor else 0, anchor)
         answers = [member.ask(kind.name, view, anchor) for member in self._members]
         offsets, mentions = self.scope.offsets[view], []
-        least = THRESHOLDS["record role" if kind.anchor else "role"]
         for role in kind.roles:
             if role.name != kind.anchor:
                 ballots = self._ballots(answers, role.slot)
                 in_sentence = role.kind == "text" and kind.family == "sentence"
                 sought: Sought = "phrase" if in_sentence else role.kind
-                found = find_spans(ballots, self._text, offsets, sought, least)
+                found = find_spans(ballots, self._text, offsets, sought, THRESHOLDS["role"])
                 if role.kind == "name" and kind.family == "sentence":
                     found = [name for span in found for name in listed(span, ballots, self._text)]
                 mentions += [(role.name, mention) for mention in found]
