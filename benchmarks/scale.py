@@ -12,32 +12,23 @@ from tempfile import TemporaryDirectory
 import pypdfium2
 
 from benchmarks.command import run_extract
-from yaosu.batch.crew import read_apart
-from yaosu.document import Document
-from yaosu.read import split_file
+from benchmarks.inputs import PDF_FOLDERS, contents, typed
 
 
-def _contents(*files: Path) -> list[str]:
-    lines = (line for file in files for line in file.read_text("utf-8").split("\n") if line)
-    texts = [json.loads(line)["content"] for line in lines]
+def _shuffled(*files: Path) -> list[str]:
+    texts = contents(*files)
     return random.Random(0).sample(texts, len(texts))
 
 
 @cache
 def _typed_filings(data: Path) -> list[Path]:
     """A fixed sample of the PDFs that need no OCR."""
-    paths = sorted(p for n in ("pledge", "szse", "hkex") for p in (data / "pdf" / n).iterdir())
-    typed = (
-        path.absolute()
-        for path in random.Random(0).sample(paths, len(paths))
-        for read in read_apart(split_file(path))
-        if isinstance(read, Document) and not read.meta["ocr"] and "unread_pages" not in read.meta
-    )
-    return list(islice(typed, 250))
+    paths = sorted(path for name in PDF_FOLDERS for path in (data / "pdf" / name).iterdir())
+    return list(islice(typed(random.Random(0).sample(paths, len(paths))), 250))
 
 
 def sentences(data: Path, count: int, folder: Path) -> None:
-    texts = _contents(*sorted((data / "fewfc/full").glob("train_*")))[:5000]
+    texts = _shuffled(*sorted((data / "fewfc/full").glob("train_*")))[:5000]
     with (folder / "news.jsonl").open("w") as file:
         file.writelines(json.dumps({"text": text}) + "\n" for text in islice(cycle(texts), count))
 
@@ -60,7 +51,7 @@ def pages(data: Path, count: int, folder: Path) -> None:
 
 def characters(data: Path, count: int, folder: Path) -> None:
     """One text: the same 500,000 characters of announcements, over and over."""
-    text = "\n".join(_contents(data / "ccks2020/train.jsonl"))[:500_000]
+    text = "\n".join(_shuffled(data / "ccks2020/train.jsonl"))[:500_000]
     (folder / "long.txt").write_text(text * (count // len(text)), "utf-8")
 
 

@@ -10,14 +10,10 @@ from tempfile import TemporaryDirectory
 
 import yaosu
 from benchmarks.command import run_extract
+from benchmarks.inputs import PDF_FOLDERS, contents, typed
 
 REFERENCE = "google-bert/bert-base-chinese"
 _ROUNDS = 3
-
-
-def _texts(*files: Path) -> list[str]:
-    lines = (line for file in files for line in file.read_text("utf-8").split("\n") if line)
-    return list(dict.fromkeys(json.loads(line)["content"] for line in lines))
 
 
 def _best_seconds(work: Callable[[], object]) -> float:
@@ -60,13 +56,12 @@ def measure(data: Path) -> dict[str, object]:
     }
     commands = {name: run_extract(*paths) for name, paths in files.items()}
     with TemporaryDirectory() as scratch:
-        for name in ("pledge", "szse", "hkex"):
-            folder = data / "pdf" / name
-            run = run_extract(folder, "-o", Path(scratch) / "events.xlsx")
-            figures[f"pdf_{name}"] = run | {
-                "files_per_s": len(list(folder.iterdir())) / run["seconds"]
-            }
-    extractor, texts = yaosu.load(), {name: _texts(*paths) for name, paths in files.items()}
+        for name in PDF_FOLDERS:
+            paths = list(typed(sorted((data / "pdf" / name).iterdir())))
+            run = run_extract(*paths, "-o", Path(scratch) / "events.xlsx")
+            rate = len(paths) / run["seconds"]
+            figures[f"pdf_{name}"] = run | {"files": len(paths), "files_per_s": rate}
+    extractor, texts = yaosu.load(), {name: contents(*paths) for name, paths in files.items()}
 
     def read_all(name: str) -> None:
         list(extractor.extract_many(texts[name]))
