@@ -45,7 +45,7 @@ def test_the_better_model_outvotes_the_worse(models, tmp_path):
         return [one.get("中标金额") for one in values(yaosu.load(folders).extract(bid(0)), "中标")]
 
     assert amounts(models / "weak", models / "weak", models / "good") == [1_000_000]
-    assert amounts(rescored(models, tmp_path, "weak", 0.9), models / "good") == [None]
+    assert amounts(models / "weak", rescored(models, tmp_path, "good", 0.05)) == [None]
 
 
 def test_the_majority_settles_a_spans_edge():
