@@ -59,8 +59,8 @@ def read_layer(page: pdfium.PdfPage) -> Layer:
 
 
 def _give_width(handle: Any) -> None:
-    """PDFium leaves out text of no width, as is a character whose font is neither in the file nor
-    on this machine. An outline has a width, which any transform makes it measure."""
+    """PDFium leaves out text of no width, such as a character whose font is neither embedded nor
+    installed. Outlined text has a width, and any transform makes PDFium measure it again."""
     if raw.FPDFFont_GetIsEmbedded(raw.FPDFTextObj_GetFont(handle)):
         return
     left, right, unused = c_float(), c_float(), c_float()
