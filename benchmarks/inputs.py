@@ -1,4 +1,4 @@
-"""Texts and files to time."""
+"""Texts and files to time and score."""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -6,9 +6,20 @@ from pathlib import Path
 
 from yaosu.batch.crew import read_apart
 from yaosu.document import Document
+from yaosu.evaluate.run import load_gold
+from yaosu.labels.example import Example
 from yaosu.read import split_file
+from yaosu.schema import builtin_schema
 
 PDF_FOLDERS = ("pledge", "szse", "hkex")
+
+
+def fewfc_files(data: Path, split: str) -> list[Path]:
+    return [data / f"fewfc/full/{split}_{half}.jsonl" for half in ("base", "trans")]
+
+
+def fewfc_gold(data: Path, split: str) -> list[Example]:
+    return [e for path in fewfc_files(data, split) for e in load_gold(path, builtin_schema())]
 
 
 def contents(*files: Path) -> list[str]:

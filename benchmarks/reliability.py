@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 
 import yaosu
 from benchmarks.figures import save_figure
+from benchmarks.inputs import fewfc_gold
 from yaosu.evaluate.metrics import judge_records, judge_spans
 from yaosu.evaluate.run import load_gold, records_from, with_texts
 from yaosu.events import Result
@@ -24,10 +25,9 @@ _FEWEST = 15
 
 
 def gold_sets(data: Path) -> dict[str, list[Example]]:
-    fewfc = [data / f"fewfc/full/test_{half}.jsonl" for half in ("base", "trans")]
     ccks = load_gold(data / "ccks2020/test.jsonl", SCHEMA)
     return {
-        "FewFC": [example for path in fewfc for example in load_gold(path, SCHEMA)],
+        "FewFC": fewfc_gold(data, "test"),
         "CCKS, under five records": [example for example in ccks if not example.capped],
         "CCKS, labels stop at five": [example for example in ccks if example.capped],
         "Pledge PDFs": with_texts(load_gold(data / "labels/pledge.jsonl", SCHEMA), [data / "pdf"]),

@@ -7,15 +7,14 @@ import json
 import os
 import sys
 import time
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
 import yaosu
-from benchmarks.inputs import contents
-from yaosu.evaluate.run import load_gold, score_model
+from benchmarks.inputs import contents, fewfc_files, fewfc_gold
+from yaosu.evaluate.run import score_model
 from yaosu.extractor import Extractor
 from yaosu.model import runtime
 from yaosu.model.vocab import Vocab, framed
@@ -52,10 +51,8 @@ class OpenVinoGraph:
             self._idle.append(request)
 
 
-def measure(load: Callable[[], Extractor], data: Path) -> dict[str, float]:
-    extractor = load()
-    files = [data / f"fewfc/full/dev_{half}.jsonl" for half in ("base", "trans")]
-    gold = [example for path in files for example in load_gold(path, extractor.schema)]
+def measure(extractor: Extractor, data: Path) -> dict[str, float]:
+    files, gold = fewfc_files(data, "dev"), fewfc_gold(data, "dev")
     figures = {"argument_f1": round(score_model(extractor, gold).to_dict()["argument_f1"], 3)}
     for name, paths in {"sentences": files, "announcements": [data / "ccks2020/dev.jsonl"]}.items():
         texts, start = contents(*paths), time.perf_counter()
@@ -66,10 +63,10 @@ def measure(load: Callable[[], Extractor], data: Path) -> dict[str, float]:
 
 if __name__ == "__main__":
     folder, work = Path(sys.argv[1]), Path(sys.argv[2])
-    measured = {"onnxruntime": measure(partial(yaosu.load, work / "final"), folder)}
+    measured = {"onnxruntime": measure(yaosu.load(work / "final"), folder)}
     vocab = Vocab((work / "final/encoders/0/vocab.txt").read_text("utf-8"))
     sample = contents(folder / "fewfc/full/train_base.jsonl")[:_CALIBRATION]
     rows = [framed(vocab.encode(clean(text).text))[None] for text in sample]
     with patch.object(runtime, "Graph", partial(OpenVinoGraph, rows)):
-        measured["openvino"] = measure(partial(yaosu.load, work / "final.float"), folder)
+        measured["openvino"] = measure(yaosu.load(work / "final.float"), folder)
     print(json.dumps(measured, indent=1))

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 import yaosu
 from benchmarks.command import run_extract
-from benchmarks.inputs import PDF_FOLDERS, contents, typed
+from benchmarks.inputs import PDF_FOLDERS, contents, fewfc_files, typed
 
 REFERENCE = "google-bert/bert-base-chinese"
 _ROUNDS = 3
@@ -45,7 +45,7 @@ def reference_rate(sentences: list[str]) -> float:
 
 def measure(data: Path) -> dict[str, object]:
     files = {
-        "sentences": [data / f"fewfc/full/test_{half}.jsonl" for half in ("base", "trans")],
+        "sentences": fewfc_files(data, "test"),
         "announcements": [data / "ccks2020/test.jsonl"],
     }
     one = ["--text", "白鹭电气中标南岭电网采购项目，中标金额2.3亿元。"]

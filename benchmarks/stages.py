@@ -6,16 +6,15 @@ import time
 from pathlib import Path
 
 import yaosu
-from yaosu.evaluate.run import load_gold, score_model
+from benchmarks.inputs import fewfc_gold
+from yaosu.evaluate.run import score_model
 
 STAGES = ("teacher", "first", "final")
 
 
 def measure(folder: Path, data: Path) -> dict[str, float]:
     """The time is that of the scored run, in which a sentence is asked the types that it labels."""
-    extractor = yaosu.load(folder)
-    files = (data / f"fewfc/full/test_{half}.jsonl" for half in ("base", "trans"))
-    gold = [example for path in files for example in load_gold(path, extractor.schema)]
+    extractor, gold = yaosu.load(folder), fewfc_gold(data, "test")
     start = time.perf_counter()
     scores = score_model(extractor, gold).to_dict()
     rate = len(gold) / (time.perf_counter() - start)

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from recipe.cues import ROLES, without_cue
+from recipe.swaps import labels_of_kind
 from yaosu.document import Document
 from yaosu.labels.example import TRIGGER, Example
-from yaosu.schema import builtin_schema
 
 _LONGEST = 70
 _AFFIRMING = re.compile(
@@ -64,13 +64,7 @@ def asides(
     matters = [_OTHER_MATTERS.split(), *filter(None, [clauses])]
     for example in examples:
         text = example.document.text.rstrip("。,;")
-        names = [
-            label.text
-            for record in example.records
-            for label in record.labels
-            if label.role != TRIGGER
-            and builtin_schema()[record.type].role(label.role).kind == "name"
-        ]
+        names = [label.text for label in labels_of_kind(example, "name")]
         if names and len(text) <= _LONGEST:
             contested = example.records[0].type in _CONTESTED and rng.random() < 0.6
             aside = rng.choice((_CONTESTING if contested else _DENYING).split()).format(

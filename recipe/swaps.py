@@ -27,7 +27,7 @@ def rewritten(example: Example, change: Callable[[str], str]) -> Example:
 class Swapper:
     def __init__(self, examples: Iterable[Example], fillers: Fillers, rng: random.Random) -> None:
         self._fillers, self._rng = fillers, rng
-        names = {label.text for e in examples for label in _labels(e, "name")}
+        names = {label.text for e in examples for label in labels_of_kind(e, "name")}
         self._commonness = Counter(pair for name in names for pair in _pairs(name))
 
     def swapped(self, example: Example) -> Example:
@@ -42,19 +42,19 @@ class Swapper:
     def _changes(self, example: Example) -> Iterator[tuple[str, str]]:
         """A firm's brand is the rare pair of characters that its short names have too."""
         text = example.document.text
-        for name in sorted({label.text for label in _labels(example, "name")}):
+        for name in sorted({label.text for label in labels_of_kind(example, "name")}):
             rare = [pair for pair in _pairs(name) if self._commonness[pair] <= _RARE]
             brand = max(rare, key=text.count, default=name)
             if len(name) in (2, 3):
                 yield name, self._fillers.make("person")
             elif text.count(brand) > text.count(name) and not name.endswith("法院"):
                 yield brand, self._fillers.make("brand")[:2]
-        for label in _labels(example, "money"):
+        for label in labels_of_kind(example, "money"):
             for number in _LONG_NUMBER.findall(label.text):
                 yield number, re.sub("[1-9]", lambda _: self._rng.choice("123456789"), number)
 
 
-def _labels(example: Example, kind: str) -> Iterator[Label]:
+def labels_of_kind(example: Example, kind: str) -> Iterator[Label]:
     for record in example.records:
         roles = {role.name for role in builtin_schema()[record.type].roles if role.kind == kind}
         yield from (label for label in record.labels if label.role in roles)
