@@ -28,7 +28,7 @@ def test_a_fresh_reader_learns_the_events_of_tutored_texts(extractor, tmp_path, 
     [old] = load_trainable(folder)
     part = new_part(old.encoder, old.vocab, SCHEMA, list(SCHEMA.types), seed=0)
     examples = [Example(Document(text), (), {}, tutored=tutored) for text in TEXTS]
-    settings = Settings(epochs=80 if tutored else 5, encoder_rate=0, step_tokens=30, accumulate=1)
+    settings = Settings(epochs=80, encoder_rate=0, step_tokens=30, accumulate=1)
     learn(part, examples, SCHEMA, settings, tmp_path / "run.pt", Tutor(load_parts(folder), SCHEMA))
     save(tmp_path / "student", "student", SCHEMA, [part])
     student = yaosu.load(tmp_path / "student")
